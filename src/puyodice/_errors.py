@@ -1,0 +1,34 @@
+"""The one exception for bad input, and the checks that many arguments share."""
+
+import operator
+import reprlib
+from typing import Any
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that says what is wrong, and where."""
+
+    __module__ = "puyodice"
+
+
+def brief(value: object) -> str:
+    """A short, one-line `repr` for a message."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number of more than 38 digits"
+    return " ".join(reprlib.repr(value).splitlines())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def whole_number(name: str, value: Any, low: int, high: int | None = None) -> int:
+    """`value` as an `int` from `low` to `high`."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {brief(value)}") from None
+    if number < low or (high is not None and number > high):
+        allowed = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
+        raise InputError(f"{name} must be {allowed}, not {brief(number)}")
+    return number

@@ -1,0 +1,60 @@
+"""Dice rolling."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+EAST, WEST, NORTH, SOUTH = 1, 2, 3, 4
+OFFSET = {EAST: (0, 1), WEST: (0, -1), NORTH: (-1, 0), SOUTH: (1, 0)}
+
+
+class Outcome(NamedTuple):
+    tops: list[int]
+    grid: list[list[int]]
+    faces: tuple[int, ...]
+    position: tuple[int, int]
+
+
+def dice_tops(
+    grid: Iterable[Iterable[int]], start: Sequence[int], moves: Iterable[int]
+) -> list[int]:
+    """The top face after each roll.
+
+    >>> dice_tops([[0, 2, 3, 4]], (0, 0), [1, 3, 1, 1])
+    [0, 0, 2]
+    """
+    return dice_run(grid, start, moves).tops
+
+
+def dice_run(
+    grid: Iterable[Iterable[int]],
+    start: Sequence[int],
+    moves: Iterable[int],
+    *,
+    faces: Sequence[int] = (0, 0, 0, 0, 0, 0),
+) -> Outcome:
+    """Play a game. Returns `tops`, and the final `grid`, `faces` and `position`."""
+    cells = [[int(cell) for cell in row] for row in grid]
+    row, column = map(int, start)
+    top, bottom, north, south, east, west = map(int, faces)
+    tops = []
+    for move in moves:
+        down, right = OFFSET[move]
+        if not (0 <= row + down < len(cells) and 0 <= column + right < len(cells[0])):
+            continue
+        row, column = row + down, column + right
+
+        if move == EAST:
+            east, bottom, west, top = top, east, bottom, west
+        elif move == WEST:
+            west, bottom, east, top = top, west, bottom, east
+        elif move == NORTH:
+            north, bottom, south, top = top, north, bottom, south
+        else:
+            south, bottom, north, top = top, south, bottom, north
+
+        if cells[row][column] == 0:
+            cells[row][column] = bottom
+        else:
+            bottom, cells[row][column] = cells[row][column], 0
+        tops.append(top)
+    return Outcome(tops, cells, (top, bottom, north, south, east, west), (row, column))

@@ -1,0 +1,112 @@
+"""Puyo Puyo chains. A board is its rows of text, top row first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+EMPTY = "."
+GARBAGE = "#"
+
+CHAIN_POWER = [0, 8, 16, *range(32, 673, 32)]
+COLOR_BONUS = [0, 3, 6, 12, 24]
+GROUP_BONUS = [0, 2, 3, 4, 5, 6, 7, 10]
+
+Cell = tuple[int, int]
+Puyos = dict[Cell, str]
+
+
+class Outcome(NamedTuple):
+    chains: int
+    score: int
+    rows: list[str]
+    groups: list[list[set[Cell]]]
+    """For each step, the cells of each group that popped."""
+
+
+def puyo_chains(rows: Sequence[str], *, pop: int = 4, hidden: int = 0) -> int:
+    """The number of chain steps.
+
+    >>> puyo_chains(["G.....", "RGG...", "RRRG.."])
+    2
+    """
+    return puyo_simulate(rows, pop=pop, hidden=hidden).chains
+
+
+def puyo_simulate(
+    rows: Sequence[str], *, pop: int = 4, hidden: int = 0, clear_hidden_garbage: bool = False
+) -> Outcome:
+    """Pop and drop until nothing pops. Returns `chains`, `score`, `rows` and `groups`.
+
+    The first `hidden` rows belong to no group. Garbage goes when a neighbour pops.
+    """
+    if isinstance(rows, str):
+        raise TypeError("rows must be a list of strings, such as text.split()")
+    height, width = len(rows), max(map(len, rows), default=0)
+    puyos = {
+        (row, column): puyo
+        for row, line in enumerate(rows)
+        for column, puyo in enumerate(line)
+        if puyo != EMPTY
+    }
+    steps: list[list[set[Cell]]] = []
+    score = 0
+    while groups := [group for group in find_groups(puyos, hidden) if len(group) >= pop]:
+        steps.append(groups)
+        score += step_score(puyos, groups, len(steps), pop)
+        popped = {cell for group in groups for cell in group}
+        garbage = {
+            (row, column)
+            for cell in popped
+            for row, column in neighbours(cell)
+            if puyos.get((row, column)) == GARBAGE and (row >= hidden or clear_hidden_garbage)
+        }
+        for cell in popped | garbage:
+            del puyos[cell]
+        puyos = fall(puyos, height)
+    final = ["".join(puyos.get((r, c), EMPTY) for c in range(width)) for r in range(height)]
+    return Outcome(len(steps), score, final, steps)
+
+
+def neighbours(cell: Cell) -> list[Cell]:
+    row, column = cell
+    return [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+
+
+def find_groups(puyos: Puyos, hidden: int) -> list[set[Cell]]:
+    """Split the visible, coloured puyos into joined groups of one colour."""
+    ungrouped = {
+        cell: puyo for cell, puyo in puyos.items() if puyo != GARBAGE and cell[0] >= hidden
+    }
+    groups = []
+    while ungrouped:
+        first, color = ungrouped.popitem()
+        group = [first]
+        for cell in group:
+            for neighbour in neighbours(cell):
+                if ungrouped.get(neighbour) == color:
+                    del ungrouped[neighbour]
+                    group.append(neighbour)
+        groups.append(set(group))
+    return groups
+
+
+def fall(puyos: Puyos, height: int) -> Puyos:
+    """Stack each column on the floor, in its order."""
+    fallen = {}
+    free_row: dict[int, int] = {}
+    for row, column in sorted(puyos, reverse=True):
+        landing = free_row.get(column, height - 1)
+        fallen[landing, column] = puyos[row, column]
+        free_row[column] = landing - 1
+    return fallen
+
+
+def step_score(puyos: Puyos, groups: list[set[Cell]], step: int, pop: int) -> int:
+    colors = {puyos[cell] for group in groups for cell in group}
+    bonus = entry(CHAIN_POWER, step - 1) + entry(COLOR_BONUS, len(colors) - 1)
+    bonus += sum(entry(GROUP_BONUS, len(group) - pop) for group in groups)
+    return 10 * sum(map(len, groups)) * min(max(bonus, 1), 999)
+
+
+def entry(table: list[int], index: int) -> int:
+    """Every table repeats its last entry."""
+    return table[min(index, len(table) - 1)]
