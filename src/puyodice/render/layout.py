@@ -1,0 +1,30 @@
+"""What part of a board or a map is drawn, and where the faces of a die go."""
+
+from collections.abc import Sequence
+
+from puyodice.render.palette import EMPTY
+from puyodice.render.replay import Cell
+
+WINDOW = 20
+"""The most rows and columns of a map in one picture: all of any map that the judge allows."""
+
+FACE_NAMES = ("top", "bottom", "north", "south", "east", "west")
+TOP, BOTTOM = 0, 1
+NET = ((1, 1), (3, 1), (0, 1), (2, 1), (1, 2), (1, 0))
+"""The row and column of each face when the die is unfolded round its top."""
+
+
+def window(grid: Sequence[Sequence[int]], center: Cell) -> tuple[range, range]:
+    """The rows and columns to draw round the die."""
+
+    def span(length: int, middle: int) -> range:
+        first = max(0, min(middle - WINDOW // 2, length - WINDOW))
+        return range(first, min(length, first + WINDOW))
+
+    return span(len(grid), center[0]), span(len(grid[0]), center[1])
+
+
+def first_row(rows: Sequence[str], *, keep: int) -> int:
+    """Where to start drawing: empty top rows are left out, as long as `keep` rows remain."""
+    highest = next((index for index, row in enumerate(rows) if row.strip(EMPTY)), len(rows))
+    return max(0, min(highest, len(rows) - keep))

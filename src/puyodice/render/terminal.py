@@ -1,0 +1,142 @@
+"""A run, step by step, on standard output. It is ASCII, and reads the same without colour."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from puyodice.render import layout
+from puyodice.render.captions import Caption, dice_steps, puyo_captions
+from puyodice.render.palette import ACCENT, EMPTY, INK, puyo_colors
+from puyodice.render.replay import Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay, Replay
+
+Line = list[Segment]
+
+_BOLD = Style(bold=True)
+_DIM = Style(dim=True)
+_DIE = Style(color=INK, bgcolor=ACCENT, bold=True)
+_GAP = 3
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with 1, which here means a failed check.
+
+
+def console() -> Console:
+    """Standard output, with no escape codes at all unless it is a terminal that wants colour."""
+    colored = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return _Console(
+        color_system="auto" if colored else None,
+        force_terminal=colored,
+        force_jupyter=False,
+        width=None if sys.stdout.isatty() else 100,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        soft_wrap=True,
+    )
+
+
+def explain(replay: Replay) -> None:
+    out = console()
+    blocks = _puyo(replay, out.width) if isinstance(replay, PuyoReplay) else _dice(replay)
+    for block in blocks:
+        segments = [part for line in [*block, []] for part in (*_trimmed(line), Segment.line())]
+        out.print(Segments(Segment.simplify(segments)))
+
+
+def _puyo(replay: PuyoReplay, room: int) -> Iterator[list[Line]]:
+    start = replay.frames[0].rows
+    colors = puyo_colors(start)
+    styles = {symbol: Style(color=color, bold=True) for symbol, color in colors.items()}
+    popping = {symbol: Style(color=INK, bgcolor=color) for symbol, color in colors.items()}
+    width = max(3 * len(start[0]) + 2, 20)
+    per_line = max(1, (room + _GAP) // (width + _GAP))
+    captions = puyo_captions(replay)
+
+    def panel(frame: PuyoFrame, caption: Caption, top: int) -> list[Line]:
+        marked = {cell for group in (*frame.groups, frame.garbage) for cell in group}
+        lines = [[Segment(caption.heading, _BOLD)]]
+        for row in range(top, len(frame.rows)):
+            wall = Segment(":" if row < frame.hidden else "|", _DIM)
+            cells = [
+                Segment(f"[{symbol}]", popping[symbol])
+                if (row, column) in marked
+                else Segment(f" {symbol} ", _DIM if symbol == EMPTY else styles[symbol])
+                for column, symbol in enumerate(frame.rows[row])
+            ]
+            lines.append([wall, *cells, wall])
+        lines.append([Segment(f"+{'---' * len(start[0])}+", _DIM)])
+        return lines + [[Segment(text)] for text in textwrap.wrap(caption.detail, width)]
+
+    for first in range(0, len(replay.frames), per_line):
+        top = layout.first_row(replay.frames[first].rows, keep=1)
+        shown = range(first, min(first + per_line, len(replay.frames)))
+        yield _side_by_side((panel(replay.frames[i], captions[i], top) for i in shown), width)
+
+
+def _dice(replay: DiceReplay) -> Iterator[list[Line]]:
+    changed: dict[Cell, int] = {}
+    for frame, caption in dice_steps(replay):
+        lines = [[Segment(f"{caption.heading}. ", _BOLD), Segment(caption.detail)]]
+        if frame.rolled or frame.move == 0:
+            changed[frame.position] = frame.cell
+            area = _map(replay.grid, changed, frame)
+            lines += _side_by_side([area, _net(frame.faces)], Segment.get_line_length(area[0]))
+        yield lines
+
+
+def _map(grid: Sequence[Sequence[int]], changed: dict[Cell, int], frame: DiceFrame) -> list[Line]:
+    rows, columns = layout.window(grid, frame.position)
+    values = [[changed.get((r, c), grid[r][c]) for c in columns] for r in rows]
+    digits = len(str(max(map(max, values))))
+    lines = []
+    for row, numbers in zip(rows, values, strict=True):
+        texts = [f" {value:>{digits}} " for value in numbers]
+        line = [Segment("".join(texts))]
+        if row == frame.position[0]:
+            place = frame.position[1] - columns.start
+            line = [
+                Segment("".join(texts[:place])),
+                Segment(f"[{texts[place][1:-1]}]", _DIE),
+                Segment("".join(texts[place + 1 :])),
+            ]
+        lines.append([Segment("  "), *line])
+    if (len(rows), len(columns)) != (len(grid), len(grid[0])):
+        where = f"  rows {rows[0]}-{rows[-1]}, columns {columns[0]}-{columns[-1]}"
+        lines.append([Segment(where, _DIM)])
+    return lines
+
+
+def _net(faces: Sequence[int]) -> list[Line]:
+    digits = len(str(max(faces)))
+    lines = [[Segment(" " * (digits + 4))] * 3 for _ in range(4)]
+    for name, (row, column), value in zip(layout.FACE_NAMES, layout.NET, faces, strict=True):
+        label = f"{name[0].upper()}:{value:<{digits}}"
+        lines[row][column] = Segment(f"[{label}]", _DIE) if name == "top" else Segment(f" {label} ")
+    return lines
+
+
+def _side_by_side(panels: Iterable[list[Line]], width: int) -> list[Line]:
+    return [
+        [
+            part
+            for line in lines
+            for part in (*line, Segment(" " * (width + _GAP - Segment.get_line_length(line))))
+        ]
+        for lines in zip_longest(*panels, fillvalue=Line())
+    ]
+
+
+def _trimmed(line: Line) -> Line:
+    """`line` without blanks at its end."""
+    for end in reversed(range(len(line))):
+        if text := line[end].text.rstrip():
+            return [*line[:end], Segment(text, line[end].style)]
+    return []

@@ -1,0 +1,47 @@
+"""Replays made with the reference alone, so that renderers are tested without the engines."""
+
+from puyodice import reference
+from puyodice.reference._puyo import fall
+from puyodice.render.replay import DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
+
+
+def puyo_replay(rows):
+    """The replay of a board without garbage or hidden rows."""
+    frames = []
+    for number, groups in enumerate(reference.puyo_simulate(rows).groups, 1):
+        frames.append(
+            PuyoFrame(rows, groups=[sorted(group) for group in groups], score=40 * number)
+        )
+        cells = {(r, c): puyo for r, row in enumerate(rows) for c, puyo in enumerate(row)}
+        gone = set().union(*groups)
+        left = fall({at: p for at, p in cells.items() if p != "." and at not in gone}, len(rows))
+        rows = [
+            "".join(left.get((r, c), ".") for c in range(len(row))) for r, row in enumerate(rows)
+        ]
+    return PuyoReplay([*frames, PuyoFrame(rows)])
+
+
+def dice_replay(grid, start, moves):
+    frames = []
+    cells, position, faces = grid, start, (0,) * 6
+    for move in moves:
+        tops, cells, faces, position = reference.dice_run(cells, position, [move], faces=faces)
+        frames.append(DiceFrame(move, bool(tops), position, faces, cells[position[0]][position[1]]))
+    return DiceReplay(grid, start, (0,) * 6, frames)
+
+
+THREE_CHAINS = puyo_replay(["......"] * 8 + [".Y....", ".YG...", "RRYG..", "RRYGG."])
+WITH_GARBAGE = PuyoReplay(
+    [
+        PuyoFrame(["R..", "R#.", "RRR"], 1, [[(1, 0), (2, 0), (2, 1), (2, 2)]], [(1, 1)], 40),
+        PuyoFrame(["...", "...", "R.."], 1),
+    ]
+)
+SHORT_WALK = dice_replay([[0, 2], [3, 4], [5, 6], [7, 8]], (0, 0), [4, 4, 4, 4, 1, 3, 3, 3, 2])
+
+
+def on_a_huge_map():
+    """One roll east, on 4096x4096 cells that each hold their column modulo 256."""
+    row = tuple(range(256)) * 16
+    frame = DiceFrame(1, True, (3000, 2001), (0, row[2001], 0, 0, 0, 0), 0)
+    return DiceReplay([row] * 4096, (3000, 2000), (0,) * 6, [frame])
