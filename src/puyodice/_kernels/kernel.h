@@ -1,0 +1,69 @@
+/* What every back end offers. All rules here fit the kernel: see pd_fits. */
+#ifndef PD_KERNEL_H
+#define PD_KERNEL_H
+
+#include "puyodice.h"
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define PD_X86 1
+#elif (defined(__aarch64__) && !defined(__AARCH64EB__)) || defined(_M_ARM64)
+#define PD_NEON 1
+#endif
+
+#ifdef _MSC_VER
+#define PD_ALIGNED __declspec(align(64))
+#else
+#define PD_ALIGNED __attribute__((aligned(64)))
+#endif
+
+#if defined(__clang__)
+#define PD_INLINE static inline __attribute__((always_inline, unused))
+#define PD_UNROLL _Pragma("unroll")
+#define PD_UNROLL_BY_FOUR _Pragma("unroll 4")
+#elif defined(__GNUC__)
+#define PD_INLINE static inline __attribute__((always_inline))
+#define PD_UNROLL _Pragma("GCC unroll 16")
+#define PD_UNROLL_BY_FOUR _Pragma("GCC unroll 4")
+#else
+#define PD_INLINE static __forceinline
+#define PD_UNROLL
+#define PD_UNROLL_BY_FOUR
+#endif
+
+enum {
+    PD_WIDTH = 6,
+    PD_HEIGHT = 13,
+    PD_COLORS = 5,
+    PD_POP = 4,
+    PD_PLANES = 3,
+    PD_GARBAGE = 7,
+    PD_BLOCK = 32
+};
+
+/* 32 boards, one in each 16-bit lane; the same on every back end. Bit r of a lane is row r from
+ * the floor. Lanes past the last board of a batch are empty. */
+typedef struct {
+    uint16_t lanes[PD_WIDTH][PD_PLANES][PD_BLOCK];
+} pd_block;
+
+typedef struct {
+    const char *name;
+    /* Returns 0, PUYODICE_BAD_CELL or PUYODICE_BAD_FLOATING. */
+    int (*pack)(const puyodice_rules *, const uint8_t *cells, size_t count, int settle, pd_block *);
+    void (*unpack)(const puyodice_rules *, const pd_block *, size_t count, uint8_t *cells);
+    void (*chains)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains);
+    void (*simulate)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains,
+                     int64_t *scores, uint8_t *finals);
+    int (*field_chains)(const puyodice_rules *, const puyodice_field *);
+    int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *score);
+} pd_kernel;
+
+/* The back ends that this CPU can run, best first; NULL past the last. */
+const pd_kernel *pd_runnable_kernel(int index);
+
+PD_INLINE int pd_fits(const puyodice_rules *rules) {
+    return rules->width <= PD_WIDTH && rules->height <= PD_HEIGHT && rules->colors <= PD_COLORS &&
+           rules->pop == PD_POP;
+}
+
+#endif
