@@ -3,9 +3,7 @@
 
 enum {
     POOL = 384,
-    POOL_SPACE = POOL + 32, /* Packing writes a whole vector. */
-    SEGMENT = 32768, /* Boards are numbered in a 16-bit lane. */
-    NO_BOARD = 0xFFFF
+    POOL_SPACE = POOL + 32 /* Packing writes a whole vector. */
 };
 
 /* A vector of boards, and what travels with each. */
@@ -21,7 +19,8 @@ typedef struct {
 
 typedef struct {
     const puyodice_rules *rules;
-    size_t count;
+    size_t limit;            /* Boards with an index from here on are not reported. */
+    const uint16_t *indices; /* NULL numbers the boards in order. */
     uint16_t *chains;
     int64_t *scores;
     uint8_t *finals;
@@ -69,19 +68,19 @@ PD_INLINE void write_first_lanes(uint16_t *to, lanes v, size_t count) {
 
 PD_INLINE void report(const results *out, pool *ended, size_t size, int full) {
     uint16_t *const chains = out->chains;
-    const size_t count = out->count;
-    PD_UNROLL_BY_FOUR for (size_t i = 0; i < size; i++) {
+    const size_t limit = out->limit;
+    PD_UNROLL_BY_EIGHT for (size_t i = 0; i < size; i++) {
         size_t index = ended->index[i];
-        if (ENDS_WITH_PADDING && index >= count) continue;
+        if ((full || ENDS_WITH_PADDING) && index >= limit) continue;
         chains[index] = ended->steps[i];
         if (full) out->scores[index] = 10 * (int64_t)ended->score[i];
     }
     if (!full) return;
-    lanes_store(ended->index + size, lanes_splat(NO_BOARD));
+    lanes_store(ended->index + size, lanes_splat(PD_NO_BOARD));
     for (size_t first = 0; first < size; first += LANES) {
         boards b;
         load_pooled(&b, ended, first);
-        scatter_boards(out->rules, &b, ended->index + first, count, out->finals);
+        scatter_boards(out->rules, &b, ended->index + first, limit, out->finals);
     }
 }
 
@@ -99,16 +98,18 @@ PD_INLINE uint32_t advance(runners *r, lanes afloat, row_masks masks, int plain,
 }
 
 /* With `full`, scores and final boards are reported too. */
-PD_INLINE void run_segment(const results *out, const pd_block *blocks, int plain, int full) {
+PD_INLINE void run_segment(const results *out, const pd_block *blocks, size_t count, int plain,
+                           int full) {
     const row_masks masks = masks_for(out->rules);
-    const size_t count = out->count;
     PD_ALIGNED pool live, ended;
     size_t next = 0, living = 0, done = 0;
     while (next < count || living) {
         runners r;
         for (; next < count && living + LANES <= POOL && done + LANES <= POOL; next += LANES) {
             load_boards(&r.boards, blocks, next);
-            r.index = lanes_add(lanes_load(LANE_INDEX), lanes_splat((unsigned)next));
+            r.index = full && out->indices
+                          ? lanes_load(out->indices + next)
+                          : lanes_add(lanes_load(LANE_INDEX), lanes_splat((unsigned)next));
             r.steps = r.score = NO_LANES;
             uint32_t real = first_lanes(count - next);
             uint32_t running = advance(&r, NO_LANES, masks, plain, full) & real;
@@ -139,20 +140,27 @@ PD_INLINE void run_segment(const results *out, const pd_block *blocks, int plain
     report(out, &ended, done, full);
 }
 
+PD_INLINE size_t segment_size(size_t left) { return left < PD_SEGMENT ? left : PD_SEGMENT; }
+
 static void batch_chains(const puyodice_rules *rules, const pd_block *blocks, size_t count,
                          uint16_t *chains) {
-    for (size_t first = 0; first < count; first += SEGMENT) {
-        results out = {rules, count - first < SEGMENT ? count - first : SEGMENT, chains + first, NULL, NULL};
-        if (is_plain(rules)) run_segment(&out, blocks + first / PD_BLOCK, 1, 0);
-        else run_segment(&out, blocks + first / PD_BLOCK, 0, 0);
+    for (size_t first = 0; first < count; first += PD_SEGMENT) {
+        const size_t size = segment_size(count - first);
+        const results out = {rules, size, NULL, chains + first, NULL, NULL};
+        if (is_plain(rules)) run_segment(&out, blocks + first / PD_BLOCK, size, 1, 0);
+        else run_segment(&out, blocks + first / PD_BLOCK, size, 0, 0);
     }
+}
+
+static void simulate_to(const puyodice_rules *rules, const pd_block *blocks, size_t count,
+                        const uint16_t *indices, uint16_t *chains, int64_t *scores, uint8_t *finals) {
+    const results out = {rules, indices ? PD_NO_BOARD : count, indices, chains, scores, finals};
+    run_segment(&out, blocks, count, 0, 1);
 }
 
 static void batch_simulate(const puyodice_rules *rules, const pd_block *blocks, size_t count,
                            uint16_t *chains, int64_t *scores, uint8_t *finals) {
-    for (size_t first = 0; first < count; first += SEGMENT) {
-        results out = {rules, count - first < SEGMENT ? count - first : SEGMENT, chains + first,
-                       scores + first, finals + first * board_size(rules)};
-        run_segment(&out, blocks + first / PD_BLOCK, 0, 1);
-    }
+    for (size_t first = 0; first < count; first += PD_SEGMENT)
+        simulate_to(rules, blocks + first / PD_BLOCK, segment_size(count - first), NULL,
+                    chains + first, scores + first, finals + first * board_size(rules));
 }

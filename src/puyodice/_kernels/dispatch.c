@@ -58,8 +58,7 @@ static int runs_avx512(void) {
 }
 #endif
 
-const pd_kernel *pd_runnable_kernel(int index) {
-    const pd_kernel *runnable[4];
+int pd_runnable_kernels(const pd_kernel **runnable) {
     int count = 0;
 #if defined(PD_X86)
     if (runs_avx512()) runnable[count++] = &pd_avx512;
@@ -69,5 +68,5 @@ const pd_kernel *pd_runnable_kernel(int index) {
     runnable[count++] = &pd_neon;
 #endif
     runnable[count++] = &pd_portable;
-    return index >= 0 && index < count ? runnable[index] : NULL;
+    return count;
 }

@@ -28,7 +28,9 @@
 #include "convert.h"
 #include "batch.h"
 #include "single.h"
+#include "roll.h"
 
 const pd_kernel KERNEL = {
-    KERNEL_NAME, pack, unpack, batch_chains, batch_simulate, field_chains, field_simulate,
+    KERNEL_NAME, pack, unpack, batch_chains, batch_simulate, simulate_to,
+    field_chains, field_simulate, roll, LANES,
 };

@@ -19,15 +19,15 @@
 #if defined(__clang__)
 #define PD_INLINE static inline __attribute__((always_inline, unused))
 #define PD_UNROLL _Pragma("unroll")
-#define PD_UNROLL_BY_FOUR _Pragma("unroll 4")
+#define PD_UNROLL_BY_EIGHT _Pragma("unroll 8")
 #elif defined(__GNUC__)
 #define PD_INLINE static inline __attribute__((always_inline))
 #define PD_UNROLL _Pragma("GCC unroll 16")
-#define PD_UNROLL_BY_FOUR _Pragma("GCC unroll 4")
+#define PD_UNROLL_BY_EIGHT _Pragma("GCC unroll 8")
 #else
 #define PD_INLINE static __forceinline
 #define PD_UNROLL
-#define PD_UNROLL_BY_FOUR
+#define PD_UNROLL_BY_EIGHT
 #endif
 
 enum {
@@ -37,7 +37,10 @@ enum {
     PD_POP = 4,
     PD_PLANES = 3,
     PD_GARBAGE = 7,
-    PD_BLOCK = 32
+    PD_BLOCK = 32,
+    PD_SEGMENT = 32768, /* Boards are numbered in a 16-bit lane. */
+    PD_NO_BOARD = 0xFFFF,
+    PD_MAP_CELLS = 32767 /* So are the cells of a map. */
 };
 
 /* 32 boards, one in each 16-bit lane; the same on every back end. Bit r of a lane is row r from
@@ -54,12 +57,21 @@ typedef struct {
     void (*chains)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains);
     void (*simulate)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains,
                      int64_t *scores, uint8_t *finals);
+    /* Board i is reported at indices[i], or not at all if that is PD_NO_BOARD. `count` is a multiple
+     * of PD_BLOCK, and at most PD_SEGMENT. */
+    void (*simulate_to)(const puyodice_rules *, const pd_block *, size_t count,
+                        const uint16_t *indices, uint16_t *chains, int64_t *scores, uint8_t *finals);
     int (*field_chains)(const puyodice_rules *, const puyodice_field *);
     int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *score);
+    /* Plays exactly `games_at_once` dice games in place, on maps of at most PD_MAP_CELLS cells.
+     * Returns 0, PUYODICE_BAD_POSITION or PUYODICE_BAD_MOVE. */
+    int (*roll)(uint8_t *grids, int rows, int columns, puyodice_die *, const uint8_t *moves,
+                size_t length, uint8_t *tops, uint8_t *rolled);
+    size_t games_at_once;
 } pd_kernel;
 
-/* The back ends that this CPU can run, best first; NULL past the last. */
-const pd_kernel *pd_runnable_kernel(int index);
+/* Lists the back ends that this CPU can run, best first, and returns how many: at most 8. */
+int pd_runnable_kernels(const pd_kernel **runnable);
 
 PD_INLINE int pd_fits(const puyodice_rules *rules) {
     return rules->width <= PD_WIDTH && rules->height <= PD_HEIGHT && rules->colors <= PD_COLORS &&

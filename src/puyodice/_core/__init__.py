@@ -1,0 +1,1 @@
+"""The compiled core. Private: it checks sizes, and leaves messages to the layer above."""

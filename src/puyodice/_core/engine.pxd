@@ -1,0 +1,11 @@
+from puyodice._core.kernel cimport pd_kernel
+from puyodice.capi cimport puyodice_rules
+
+
+cdef class Engine:
+    cdef puyodice_rules rules
+    cdef const pd_kernel *kernel  # NULL means the flood fill.
+    cdef size_t size  # Cells on a board.
+
+
+cdef const pd_kernel *find_kernel(str backend) except? NULL

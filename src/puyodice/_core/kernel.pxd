@@ -1,0 +1,45 @@
+# The C kernels, as _kernels/kernel.h declares them.
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+
+from puyodice.capi cimport puyodice_die, puyodice_field, puyodice_rules
+
+
+cdef extern from "kernel.h" nogil:
+    enum:
+        PD_WIDTH
+        PD_PLANES
+        PD_GARBAGE
+        PD_BLOCK
+        PD_NO_BOARD
+        PD_MAP_CELLS
+
+    ctypedef struct pd_block:
+        uint16_t lanes[6][3][32]
+
+    ctypedef struct pd_kernel:
+        const char *name
+        int (*pack)(
+            const puyodice_rules *, const uint8_t *, size_t, int, pd_block *
+        ) noexcept nogil
+        void (*unpack)(const puyodice_rules *, const pd_block *, size_t, uint8_t *) noexcept nogil
+        void (*chains)(const puyodice_rules *, const pd_block *, size_t, uint16_t *) noexcept nogil
+        void (*simulate)(
+            const puyodice_rules *, const pd_block *, size_t, uint16_t *, int64_t *, uint8_t *
+        ) noexcept nogil
+        void (*simulate_to)(
+            const puyodice_rules *, const pd_block *, size_t, const uint16_t *,
+            uint16_t *, int64_t *, uint8_t *,
+        ) noexcept nogil
+        int (*field_chains)(const puyodice_rules *, const puyodice_field *) noexcept nogil
+        int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *) noexcept nogil
+        int (*roll)(
+            uint8_t *, int, int, puyodice_die *, const uint8_t *, size_t, uint8_t *, uint8_t *
+        ) noexcept nogil
+        size_t games_at_once
+
+    int pd_runnable_kernels(const pd_kernel **)
+    bint pd_fits(const puyodice_rules *)
+
+
+cdef inline size_t blocks_for(size_t boards) noexcept nogil:
+    return boards // PD_BLOCK + (boards % PD_BLOCK != 0)

@@ -1,0 +1,21 @@
+"""Names that a package imports on first use, so that single boards never wait for NumPy."""
+
+import importlib
+import sys
+from collections.abc import Callable
+
+
+def on_first_use(
+    package: str, modules: dict[str, list[str]]
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """A `__getattr__` and a `__dir__` for `package`, given the names in each of its modules."""
+    homes = {name: module for module, names in modules.items() for name in names}
+    namespace = vars(sys.modules[package])
+
+    def load(name: str) -> object:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        namespace[name] = getattr(importlib.import_module(f"{package}.{homes[name]}"), name)
+        return namespace[name]
+
+    return load, lambda: sorted({*namespace, *homes})

@@ -1,0 +1,44 @@
+"""Options and output that several commands share."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import click
+
+PROBLEM_NUMBERS = {"11559": "puyo", "14499": "dice"}
+
+
+class _Problem(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert(PROBLEM_NUMBERS.get(value, value), param, ctx)
+
+
+PROBLEM = _Problem(["puyo", "dice"], case_sensitive=False)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def print_json(value: object) -> None:
+    import json
+
+    click.echo(json.dumps(value))
+
+
+def note(message: str) -> None:
+    click.echo(f"puyodice: {message}", err=True)
+
+
+@contextlib.contextmanager
+def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """A bar with an estimate, on standard error if that is a terminal. Yields `update(done)`."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.update(task, completed=done)

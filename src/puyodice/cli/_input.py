@@ -1,0 +1,60 @@
+"""Reading the FILE argument."""
+
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from puyodice import InputError
+from puyodice.cli._common import note
+
+if TYPE_CHECKING:
+    from puyodice.dice import Game
+    from puyodice.puyo import Board, Rules
+
+file_argument = click.argument("file", default="-")
+settle_option = click.option("--settle", is_flag=True, help="Let floating puyos drop first.")
+
+RULE_NAMES = click.Choice(["boj", "tsu"], case_sensitive=False)
+_BLOCK = 1 << 20
+
+
+def named_rules(name: str) -> "Rules":
+    from puyodice.puyo import BOJ, TSU
+
+    return {"boj": BOJ, "tsu": TSU}[name]
+
+
+def is_url(file: str) -> bool:
+    return file.lower().startswith(("http://", "https://"))
+
+
+def _read(file: str, limit: int) -> bytes:
+    """At most a block more than `limit`, so that an endless input is refused quickly."""
+    if file == "-" and sys.stdin is None:
+        raise InputError("standard input is closed: name a file")
+    content = bytearray()
+    with click.open_file(file, "rb") as stream:
+        while len(content) <= limit and (block := stream.read1(_BLOCK)):
+            content += block
+    return bytes(content)
+
+
+def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":
+    from puyodice.puyo import Board
+    from puyodice.puyo._parse import TEXT_LIMIT, parse_cells
+
+    if is_url(file):
+        return Board.from_url(file, rules=named_rules(rules) if rules else None, settle=settle)
+    chosen = named_rules(rules or default)
+    cells, assumed = parse_cells(_read(file, TEXT_LIMIT), chosen, settle)
+    if assumed:
+        note(f"assumed {assumed} empty row{'s' * (assumed > 1)} above the board")
+    return Board._of(cells, chosen, settle=settle)
+
+
+def read_game(file: str) -> "Game":
+    from puyodice.dice import Game
+    from puyodice.dice._limits import TEXT_LIMIT
+
+    return Game.parse(_read(file, TEXT_LIMIT))

@@ -1,0 +1,33 @@
+"""The `--explain` and `--html` options."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from puyodice.render.replay import Replay
+
+explain_option = click.option("--explain", is_flag=True, help="Show each step before the answer.")
+html_option = click.option("--html", metavar="OUT", help="Write a replay page.")
+
+
+def show_replay(
+    make: "Callable[[], Replay]", title: str, explain: bool, html: str | None, as_json: bool
+) -> None:
+    if explain and as_json:
+        raise click.UsageError("--explain and --json cannot be used together")
+    if not explain and html is None:
+        return
+    replay = make()
+    if html is not None:
+        from pathlib import Path
+
+        from puyodice._files import write_atomically
+        from puyodice.render.html import page
+
+        write_atomically(Path(html), page(replay, title=title))
+    if explain:
+        from puyodice.render import terminal
+
+        terminal.explain(replay)

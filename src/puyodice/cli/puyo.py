@@ -1,0 +1,55 @@
+"""`puyodice puyo`."""
+
+import sys
+
+import click
+
+from puyodice.cli._common import json_option, print_json
+from puyodice.cli._input import RULE_NAMES, file_argument, read_board, settle_option
+from puyodice.cli._replay import explain_option, html_option, show_replay
+
+
+@click.command("puyo")
+@file_argument
+@click.option("--rules", type=RULE_NAMES, help="Default: boj, or the site's for a URL.")
+@settle_option
+@explain_option
+@html_option
+@json_option
+def command(
+    file: str, rules: str | None, settle: bool, explain: bool, html: str | None, as_json: bool
+) -> None:
+    """Count the chain steps on a board (BOJ 11559).
+
+    FILE holds the judge's input, or is a simulator's share URL. Without it, standard input is read.
+
+    \b
+    Examples:
+      puyodice puyo board.txt
+      puyodice puyo board.txt --explain
+      puyodice puyo https://www.puyop.com/s/pg0ra09i0 --json
+    """
+    board = read_board(file, rules, settle)
+    show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html, as_json)
+    if not as_json:
+        sys.stdout.buffer.write(b"%d\n" % board.chains())
+        return
+    outcome = board.simulate()
+    print_json(
+        {
+            "chains": outcome.chains,
+            "score": outcome.score,
+            "garbage_sent": outcome.garbage_sent,
+            "all_clear": outcome.all_clear,
+            "board": str(outcome.board).split(),
+            "steps": [
+                {
+                    "groups": step.groups,
+                    "garbage": step.garbage,
+                    "score": step.score,
+                    "board": str(step.board).split(),
+                }
+                for step in outcome.steps
+            ],
+        }
+    )

@@ -1,0 +1,29 @@
+"""Dice rolling: single games, single steps and batches."""
+
+from typing import TYPE_CHECKING
+
+from puyodice._lazy import on_first_use
+from puyodice.dice._die import EAST, NORTH, SOUTH, WEST, Die
+from puyodice.dice._game import Game, Outcome
+
+if TYPE_CHECKING:
+    from puyodice.dice._batch import Outcomes, run
+    from puyodice.dice._generate import random_game, random_games
+else:
+    __getattr__, __dir__ = on_first_use(
+        __name__, {"_batch": ["Outcomes", "run"], "_generate": ["random_game", "random_games"]}
+    )
+
+__all__ = [
+    "EAST",
+    "NORTH",
+    "SOUTH",
+    "WEST",
+    "Die",
+    "Game",
+    "Outcome",
+    "Outcomes",
+    "random_game",
+    "random_games",
+    "run",
+]

@@ -1,0 +1,37 @@
+"""A die, and how it rolls."""
+
+from typing import NamedTuple
+
+from puyodice._errors import whole_number
+
+EAST, WEST, NORTH, SOUTH = 1, 2, 3, 4
+
+# For each move, the face that each face comes from.
+_SOURCES = {
+    EAST: (5, 4, 2, 3, 0, 1),
+    WEST: (4, 5, 2, 3, 1, 0),
+    NORTH: (3, 2, 0, 1, 4, 5),
+    SOUTH: (2, 3, 1, 0, 4, 5),
+}
+
+
+class Die(NamedTuple):
+    """The six faces of a die. Immutable and hashable."""
+
+    top: int = 0
+    bottom: int = 0
+    north: int = 0
+    south: int = 0
+    east: int = 0
+    west: int = 0
+
+    def roll(self, move: int) -> "Die":
+        """The die after one roll: 1 east, 2 west, 3 north, 4 south."""
+        return Die(*(self[face] for face in _SOURCES[whole_number("a move", move, EAST, SOUTH)]))
+
+    def orientations(self) -> "list[Die]":
+        """Every different way in which this die can lie: 24 if no two faces are equal."""
+        found = [self]
+        for die in found:
+            found += {turned: None for turned in map(die.roll, _SOURCES) if turned not in found}
+        return found

@@ -1,0 +1,9 @@
+"""The largest game that the library takes."""
+
+from puyodice._core.dice import SIDE_LIMIT
+
+CELL_LIMIT = 255
+MOVE_LIMIT = 100_000_000
+TEXT_LIMIT = 400_000_000
+
+__all__ = ["CELL_LIMIT", "MOVE_LIMIT", "SIDE_LIMIT", "TEXT_LIMIT"]

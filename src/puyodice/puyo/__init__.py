@@ -1,0 +1,57 @@
+"""Puyo Puyo chains: single boards, batches, moves and search."""
+
+from typing import TYPE_CHECKING
+
+from puyodice._lazy import on_first_use
+from puyodice.puyo._board import Board, Outcome, Step
+from puyodice.puyo._pairs import Placement
+from puyodice.puyo._rules import BOJ, TSU, Rules
+
+if TYPE_CHECKING:
+    from puyodice.puyo._batch import Outcomes, chains, pack, simulate
+    from puyodice.puyo._beam import build_chain
+    from puyodice.puyo._generate import board_with_chains, random_boards
+    from puyodice.puyo._moves import Children, expand, hashes, heights, potential
+    from puyodice.puyo._packed import Packed
+    from puyodice.puyo._puzzle import Goal, Puzzle, Solution
+    from puyodice.puyo._solve import solve
+else:
+    __getattr__, __dir__ = on_first_use(
+        __name__,
+        {
+            "_batch": ["Outcomes", "chains", "pack", "simulate"],
+            "_beam": ["build_chain"],
+            "_generate": ["board_with_chains", "random_boards"],
+            "_moves": ["Children", "expand", "hashes", "heights", "potential"],
+            "_packed": ["Packed"],
+            "_puzzle": ["Goal", "Puzzle", "Solution"],
+            "_solve": ["solve"],
+        },
+    )
+
+__all__ = [
+    "BOJ",
+    "TSU",
+    "Board",
+    "Children",
+    "Goal",
+    "Outcome",
+    "Outcomes",
+    "Packed",
+    "Placement",
+    "Puzzle",
+    "Rules",
+    "Solution",
+    "Step",
+    "board_with_chains",
+    "build_chain",
+    "chains",
+    "expand",
+    "hashes",
+    "heights",
+    "pack",
+    "potential",
+    "random_boards",
+    "simulate",
+    "solve",
+]

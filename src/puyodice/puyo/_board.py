@@ -1,0 +1,208 @@
+"""One board, and what happens on it."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+from puyodice._core.board import NativeBoard
+from puyodice._core.engine import Engine
+from puyodice._errors import InputError, brief, whole_number
+from puyodice._stored import PICKLE_VERSION, check_pickle_version
+from puyodice.puyo._pairs import Placement, pair_codes
+from puyodice.puyo._parse import parse_cells
+from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for, name_of, symbols
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+    from puyodice.render.replay import PuyoReplay
+
+Cell = tuple[int, int]
+
+POINTS_PER_GARBAGE = 70
+
+
+class Board(NativeBoard):
+    """An immutable board on which nothing floats.
+
+    `cells` is a (height, width) array, top row first: 0 is empty, 1 upward follow
+    `rules.colors`, and 255 is garbage. With `settle`, floating puyos drop instead of being refused.
+    """
+
+    __slots__ = ("_rules",)
+    _rules: Rules
+
+    def __new__(cls, cells: ArrayLike, *, rules: Rules = BOJ, settle: bool = False) -> Self:
+        from puyodice.puyo._cells import one_board
+
+        return cls._of(one_board(cells, checked_rules(rules), settle), rules, settle=settle)
+
+    @classmethod
+    def _of(
+        cls, cells: bytes, rules: Rules, *, settle: bool = False, engine: Engine | None = None
+    ) -> Self:
+        board = NativeBoard.__new__(cls, engine or engine_for(rules), cells, settle)
+        board._rules = rules
+        return board
+
+    def _with(self, cells: bytes) -> Board:
+        return Board._of(cells, self._rules, engine=self._engine)
+
+    @classmethod
+    def parse(cls, text: str | bytes, *, rules: Rules = BOJ, settle: bool = False) -> Self:
+        """Read rows of text, top row first. The empty top rows may all be left out."""
+        return cls._of(parse_cells(text, checked_rules(rules), settle).cells, rules, settle=settle)
+
+    @classmethod
+    def empty(cls, *, rules: Rules = BOJ) -> Self:
+        """A board with nothing on it."""
+        return cls._of(bytes(checked_rules(rules).width * rules.height), rules)
+
+    @classmethod
+    def from_url(cls, url: str, *, rules: Rules | None = None, settle: bool = False) -> Self:
+        """Read a simulator's share URL, without fetching it. The rules default to the site's."""
+        from puyodice.puyo._urls import read_cells
+
+        cells, rules = read_cells(url, rules, settle)
+        return cls._of(cells, rules, settle=settle)
+
+    def to_url(self, *, site: str = "puyonexus") -> str:
+        """A share URL for "puyonexus", "ishikawapuyo", "ips" or "puyop"."""
+        from puyodice.puyo._urls import write_url
+
+        return write_url(self._rows(), self._rules, site)
+
+    @property
+    def rules(self) -> Rules:
+        return self._rules
+
+    @property
+    def dead(self) -> bool:
+        """Whether the top visible cell of the column where pairs appear is filled."""
+        rules = self._rules
+        return self._cells[rules.hidden * rules.width + (rules.width - 1) // 2] != 0
+
+    def simulate(self) -> Outcome:
+        """Pop and drop until nothing pops."""
+        chains, score, cells = self._resolve()
+        return Outcome(chains, score, self._with(cells) if chains else self, self)
+
+    def placements(self, pair: str) -> list[Placement]:
+        """The distinct placements that `pair` can reach: of 22, or of 11 if it has one colour."""
+        return [_placement(code) for code in self._placements(*pair_codes(pair, self._rules))]
+
+    def place(self, pair: str, placement: tuple[int, int]) -> Board:
+        """The board once `pair` (pivot, then child) has landed, before anything pops."""
+        try:
+            column, rotation = placement
+        except (TypeError, ValueError):
+            raise InputError(f"a placement is (column, rotation), not {brief(placement)}") from None
+        column = whole_number("the column", column, 0, self._rules.width - 1)
+        rotation = whole_number("the rotation", rotation, 0, 3)
+        cells = self._place(*pair_codes(pair, self._rules), 4 * column + rotation)
+        if cells is None:
+            off_board = (column, rotation) in {(0, 3), (self._rules.width - 1, 1)}
+            reason = "puts the child off the board" if off_board else "cannot be reached"
+            raise InputError(f"placement ({column}, {rotation}) {reason}")
+        return self._with(cells)
+
+    def potential(self, k: int) -> int:
+        """The longest chain set off by adding up to `k` puyos of one colour to one column."""
+        from puyodice.puyo._moves import potential
+
+        return int(potential([self], k)[0])
+
+    def _rows(self) -> list[str]:
+        text, width = (
+            self._cells.decode("latin-1").translate(symbols(self._rules)),
+            self._rules.width,
+        )
+        return [text[start : start + width] for start in range(0, len(text), width)]
+
+    def _replay(self) -> PuyoReplay:
+        from puyodice.render.replay import PuyoFrame, PuyoReplay
+
+        frames, board, hidden = [], self, self._rules.hidden
+        for step in self.simulate().steps:
+            frames.append(PuyoFrame(board._rows(), hidden, step.groups, step.garbage, step.score))
+            board = step.board
+        return PuyoReplay([*frames, PuyoFrame(board._rows(), hidden)])
+
+    def _repr_svg_(self) -> str:
+        from puyodice.render import svg
+
+        return svg.board(self._replay().frames[0])
+
+    def __str__(self) -> str:
+        return "\n".join(self._rows())
+
+    def __repr__(self) -> str:
+        rules = "" if self._rules == BOJ else f"rules={name_of(self._rules)}"
+        rows = "\n".join(row for row in self._rows() if row.strip("."))
+        return f"Board.parse({rows!r}{rules and ', '}{rules})" if rows else f"Board.empty({rules})"
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        import numpy as np
+
+        cells = np.frombuffer(self._cells, np.uint8).reshape(self._rules.height, -1)
+        return cells.astype(np.uint8 if dtype is None else dtype, copy=bool(copy))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self._cells == other._cells and self._rules == other._rules
+
+    def __hash__(self) -> int:
+        return hash(self._cells)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._unpickle, (PICKLE_VERSION, self._rules, self._cells)
+
+    @classmethod
+    def _unpickle(cls, version: int, rules: Rules, cells: bytes) -> Self:
+        check_pickle_version(version)
+        return cls._of(cells, rules)
+
+
+@functools.cache
+def _placement(code: int) -> Placement:
+    return Placement(*divmod(code, 4))
+
+
+@dataclass(frozen=True)
+class Step:
+    """One chain step: the (row, column) cells that went, and the board after the fall."""
+
+    groups: tuple[tuple[Cell, ...], ...]
+    garbage: tuple[Cell, ...]
+    score: int
+    board: Board
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A whole chain. `board` is the final board."""
+
+    chains: int
+    score: int
+    board: Board
+    _start: Board = field(repr=False)
+
+    @functools.cached_property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(
+            Step(groups, garbage, score, self._start._with(cells))
+            for groups, garbage, score, cells in self._start._steps()
+        )
+
+    @property
+    def garbage_sent(self) -> int:
+        """One for each 70 points, with nothing left over from earlier chains."""
+        return self.score // POINTS_PER_GARBAGE
+
+    @property
+    def all_clear(self) -> bool:
+        """Whether the chain emptied the board. It adds nothing to the score."""
+        return self.chains > 0 and not any(self.board._cells)
