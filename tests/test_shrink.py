@@ -74,13 +74,13 @@ def test_a_long_chain_shrinks_to_a_short_one():
 
 
 def size(game):
-    return len(game.moves), np.size(game.grid), np.sum(game.grid), sum(game.die)
+    return len(game.moves), np.size(game.grid), np.sum(game.grid), sum(game.moves), sum(game.die)
 
 
 @pytest.mark.parametrize("index", range(6))
 def test_smaller_games_are_simpler_and_stay_within_the_judges_limits(index):
     full = dice.random_game(seed=3, index=index)
-    game = dice.Game(full.grid, full.position, full.moves[:40])
+    game = dice.Game(full.grid, full.position, full.moves[:80])
     candidates = list(smaller_games(game))
     assert candidates
     for candidate in candidates:

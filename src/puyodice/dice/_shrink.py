@@ -1,15 +1,16 @@
 """Simpler games to try in place of one that fails."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from puyodice import reference
 from puyodice._shrink import spans
-from puyodice.dice import Die, Game
+from puyodice.dice import EAST, Die, Game
 from puyodice.reference._dice import OFFSET
 
 Cell = tuple[int, int]
 
+_BOLD_CUTS = 62
 _FEW_MOVES = 12
 """Up to here it is worth trying every pair: one move often only undoes another."""
 
@@ -41,7 +42,7 @@ def _candidates(game: Game) -> Iterator[Game]:
     yield _without_lines(game, set(range(height)) - rows, set(range(width)) - columns)
     yield _with_value(game, [cell for cell in filled if cell not in visited], 0)
 
-    for span in spans(length):
+    for span in islice(spans(length), _BOLD_CUTS):
         yield _without_moves(game, span)
     for span in spans(height) if height > 1 else ():
         yield _without_lines(game, span, ())
@@ -49,6 +50,13 @@ def _candidates(game: Game) -> Iterator[Game]:
         yield _without_lines(game, (), span)
     for span in spans(len(filled)):
         yield _with_value(game, filled[span.start : span.stop], 0)
+    if length > _BOLD_CUTS:
+        # When only their number matters, equal moves make most of the cuts below the same.
+        for span in islice(spans(length), _BOLD_CUTS):
+            moves = [EAST if index in span else move for index, move in enumerate(game.moves)]
+            yield Game(grid, game.position, moves, die=game.die)
+    for span in islice(spans(length), _BOLD_CUTS, None):
+        yield _without_moves(game, span)
     if length <= _FEW_MOVES:
         for pair in combinations(range(length), 2):
             yield _without_moves(game, pair)
