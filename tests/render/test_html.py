@@ -3,10 +3,10 @@ import re
 import shutil
 
 import pytest
+from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
 from puyodice import InputError
 from puyodice.render import html
-from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
 MARKUP = (
     "\n</script></pre></title><img src=x onerror=\"document.title='run'\"><!-- $data &amp; 한글"

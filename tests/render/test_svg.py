@@ -5,12 +5,12 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
+from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
 from puyodice import InputError
 from puyodice.render import svg
 from puyodice.render.palette import puyo_colors
 from puyodice.render.replay import PuyoFrame, PuyoReplay
-from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
 
 def elements(picture, tag):

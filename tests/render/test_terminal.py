@@ -2,8 +2,6 @@ import re
 import sys
 
 import pytest
-
-from puyodice.render.terminal import explain
 from render.sample_replays import (
     THREE_CHAINS,
     WITH_GARBAGE,
@@ -11,6 +9,8 @@ from render.sample_replays import (
     on_a_huge_map,
     puyo_replay,
 )
+
+from puyodice.render.terminal import explain
 
 
 @pytest.fixture
