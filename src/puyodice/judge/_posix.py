@@ -1,0 +1,111 @@
+"""A program and all that it starts, on Unix."""
+
+import math
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+assert sys.platform != "win32"  # Type checkers skip the rest on other systems.
+
+_LINUX = sys.platform == "linux"
+_TAG = "PUYODICE_RUN"
+_MAX_FILE_BYTES = 1 << 28
+
+
+class ProcessTree:
+    """The program leads a new session. On Linux, a tag also finds children that leave it."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        streams: Sequence[IO[bytes]],
+        *,
+        folder: Path | None,
+        environment: Mapping[str, str],
+        seconds: float,
+    ) -> None:
+        self._tag = os.urandom(8).hex()
+        self._older = _process_ids()
+        self.process = subprocess.Popen(
+            command,
+            stdin=streams[0],
+            stdout=streams[1],
+            stderr=streams[2],
+            cwd=folder,
+            env={**environment, _TAG: self._tag},
+            start_new_session=True,
+        )
+        if sys.platform == "linux":
+            # Far above the real limits: these end a runaway even if the checker itself is killed.
+            cpu_seconds = math.ceil(seconds * (os.cpu_count() or 1)) + 5
+            for kind, most in (
+                (resource.RLIMIT_CPU, cpu_seconds),
+                (resource.RLIMIT_FSIZE, _MAX_FILE_BYTES),
+                (resource.RLIMIT_CORE, 0),
+            ):
+                with suppress(OSError, ValueError):
+                    resource.prlimit(self.process.pid, kind, (most, most))
+
+    def memory(self) -> int:
+        """The program's resident bytes, or 0 where the system does not say."""
+        try:
+            pages = Path(f"/proc/{self.process.pid}/statm").read_bytes().split()[1]
+        except OSError:
+            return 0
+        return int(pages) * resource.getpagesize()
+
+    def stop(self) -> bool:
+        """End every process of the tree. Returns whether any was still running."""
+        found = self._sweep()
+        grouped = _kill(-self.process.pid)
+        self.process.kill()
+        self.process.wait()
+        return found if _LINUX else grouped
+
+    def _sweep(self) -> bool:
+        """A member may fork and exit during a look, so it takes two clean looks in a row."""
+        found, clean_looks = False, 0
+        deadline = time.monotonic() + 10
+        while clean_looks < 2 and time.monotonic() < deadline:
+            newer = _process_ids() - self._older
+            killed = [pid for pid in newer if self._is_member(pid) and _kill(pid)]
+            found = found or bool(killed)
+            clean_looks = 0 if killed else clean_looks + 1
+        return found
+
+    def _is_member(self, pid: int) -> bool:
+        with suppress(OSError, IndexError):
+            # The environment reads as empty for a moment while a process starts a new program.
+            for _ in range(50):
+                status = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+                state, session = status[0], int(status[3])
+                if state in b"ZX" or session == 0 or session in self._older:
+                    return False
+                if session == self.process.pid:
+                    return True
+                if environment := Path(f"/proc/{pid}/environ").read_bytes():
+                    return f"{_TAG}={self._tag}".encode() in environment
+                time.sleep(0.001)
+        return False
+
+
+def _process_ids() -> set[int]:
+    if not _LINUX:
+        return set()
+    with os.scandir("/proc") as entries:
+        return {int(entry.name) for entry in entries if entry.name.isdigit()}
+
+
+def _kill(pid: int) -> bool:
+    try:
+        os.kill(pid, signal.SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True

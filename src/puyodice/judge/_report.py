@@ -1,0 +1,65 @@
+"""What a check found."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    """Accepted, wrong answer, runtime error, time or output limit exceeded, compile error."""
+
+    AC = "AC"
+    WA = "WA"
+    RE = "RE"
+    TLE = "TLE"
+    OLE = "OLE"
+    CE = "CE"
+
+    def __repr__(self) -> str:
+        return f"Verdict.{self.name}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    """A usual mistake that does just what the program did, on every case that ran."""
+
+    name: str
+    summary: str
+    advice: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """The outcome of `check`. What describes a failing input is `None` when there is none."""
+
+    problem: str
+    verdict: Verdict
+    message: str
+    """The verdict's cause, in one line."""
+    seed: int
+    cases: int = 0
+    """How many cases were judged, up to and including the first that failed."""
+    case: str | None = None
+    """The name of that first failing case."""
+    input: str | None = None
+    """The failing input, shrunk."""
+    expected: str | None = None
+    actual: str | None = None
+    line: int | None = None
+    """The first line of `expected`, from 1, that a wrong answer differs on."""
+    stderr: str | None = None
+    """The program's error output on `input`, or the compiler's words."""
+    minimal: bool = False
+    """Whether shrinking ran to its end."""
+    diagnosis: Diagnosis | None = None
+    warnings: tuple[str, ...] = ()
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C came after a failure was found. `report` has it, as far as it was shrunk."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return f"{self.report.verdict} was found first: {self.report.message}"

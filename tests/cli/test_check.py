@@ -1,0 +1,124 @@
+import json
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from judge.living import assert_all_end, posix_only, wait_until
+from judge.wrong_programs import RIGHT
+
+PUYODICE = [sys.executable, "-m", "puyodice"]
+NEEDS_FIVE = RIGHT["puyo"].replace("len(group) >= 4", "len(group) > 4")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONUTF8", "1")
+
+
+def check(*arguments):
+    words = [*PUYODICE, "check", "-t", "60", *arguments]
+    return subprocess.run(words, capture_output=True, encoding="utf-8")
+
+
+def test_a_right_solution_passes():
+    Path("a.py").write_text(RIGHT["dice"])
+    done = check("14499", "a.py", "--cases", "5", "--save", "kept", "--html", "page.html")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.endswith("AC (accepted): it passed 5 cases\n")
+    assert "no failing input" in Path("page.html").read_text(encoding="utf-8")
+    assert not Path("kept").exists()
+
+
+def test_a_wrong_solution_is_explained_and_kept():
+    Path("a&b.py").write_text(NEEDS_FIVE)
+    done = check("puyo", "a&b.py", "--save", "new/test", "--html", "page.html")
+    assert done.returncode == 1
+    for part in (
+        "| . [R][R][R][R] . |",
+        "......\n.RRRR.\n",
+        "Expected output\n1\n\nActual output\n0\n",
+        "Diagnosis (needs-five)",
+        "WA (wrong answer): line 1 should be 1, but is 0\n",
+    ):
+        assert part in done.stdout
+    (saved,) = Path("new/test").glob("*.in")
+    report = json.loads(saved.with_suffix(".json").read_text())
+    assert saved.read_text() == report["input"] == "......\n" * 11 + ".RRRR.\n"
+    assert saved.with_suffix(".out").read_text() == report["expected"] == "1\n"
+    assert (report["verdict"], report["diagnosis"]["name"]) == ("WA", "needs-five")
+    assert "<h1>a&amp;b.py: wrong answer</h1>" in Path("page.html").read_text(encoding="utf-8")
+
+
+@posix_only
+def test_the_command_in_a_report_repeats_it():
+    Path("-my file.py").write_text("print(7)")
+    first = json.loads(check("puyo", "--json", "--seed", "5", "--", "-my file.py").stdout)
+    again = json.loads(check(*shlex.split(first["command"])[2:], "--json").stdout)
+    assert (first["verdict"], first["actual"], first["diagnosis"]) == ("WA", "7\n", None)
+    assert again == first
+
+
+def test_a_programs_output_is_shown_and_not_obeyed():
+    code = r"import os; [os.write(n, b'\x1b[2J[bold]:smile:</script>\xff') for n in (1, 2)]"
+    done = check("puyo", "--html", "page.html", "--", sys.executable, "-c", code)
+    assert done.stdout.count(r"\x1b[2J[bold]:smile:</script>\xff" + "\n") == 2
+    assert "\x1b" not in done.stdout
+    assert "The cause is unknown" in done.stdout
+    assert Path("page.html").read_text(encoding="utf-8").count("</script>") == 2
+
+
+def test_a_compile_error_shows_the_compilers_words():
+    Path("a.py").write_text("def f(:\n")
+    done = check("dice", "a.py")
+    assert done.returncode == 1
+    assert "SyntaxError" in done.stdout
+    assert done.stdout.endswith("CE (compile error): a.py does not compile\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["puyo", "missing.py"], "missing.py"),
+        (["puyo", "a.out"], "after --"),
+        (["puyo", "python", "a.py"], "-- and then a command"),
+        (["puyo", "a.py", "--flags", "'"], "--flags: no closing quotation"),
+        (["puyo", "a.py", "--cases", "0"], "cases must be"),
+    ],
+)
+def test_bad_usage_is_one_line(arguments, cause):
+    done = check(*arguments)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+    assert cause in done.stderr
+
+
+# Wrong on the second case, and then hanging on the smaller boards that shrinking tries.
+HANGS_IN_SHRINKING = """
+import os, sys, time
+board = sys.stdin.read()
+if 0 < board.count("R") < 4 and not set(board) & set("GBPY"):
+    open(f"pids/{os.getpid()}", "w").close()
+    time.sleep(60)
+print(0)
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interruption_reports_the_failure_and_leaves_nothing_running(name):
+    Path("pids").mkdir()
+    words = ["check", "puyo", "-t60", "--json", "--", sys.executable, "-c", HANGS_IN_SHRINKING]
+    with subprocess.Popen(
+        [*PUYODICE, *words],
+        stdout=subprocess.PIPE,
+        # A test run in the background would hand down an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: any(Path("pids").iterdir()))
+        process.send_signal(getattr(signal, name))
+        report = json.load(process.stdout)
+    assert (process.returncode, report["verdict"], report["minimal"]) == (130, "WA", False)
+    assert_all_end(Path("pids"))

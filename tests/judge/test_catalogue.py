@@ -1,0 +1,70 @@
+import itertools
+from pathlib import Path
+
+import pytest
+
+from puyodice.judge import _dice_mistakes, _puyo_mistakes
+from puyodice.judge._problems import DICE, OPENING, PUYO
+
+MISTAKES = {
+    mistake.name: (problem, mistake) for problem in (PUYO, DICE) for mistake in problem.mistakes
+}
+
+
+def opening(problem):
+    return [case for _, case in itertools.islice(problem.directed(), OPENING)]
+
+
+@pytest.mark.parametrize(("problem", "models"), [(PUYO, _puyo_mistakes), (DICE, _dice_mistakes)])
+def test_the_model_without_a_mistake_is_right(problem, models):
+    for case in [*opening(problem), *(problem.random(1, index) for index in range(50))]:
+        assert models._Solution()(case) == problem.answer(case)
+
+
+@pytest.mark.parametrize("problem", [PUYO, DICE], ids=lambda problem: problem.name)
+def test_the_opening_tells_every_mistake_from_the_others_and_from_the_truth(problem):
+    named = [(m.name, variant) for m in problem.mistakes for variant in m.variants]
+    alike = [[("right", problem.answer), *named]]
+    for case in opening(problem):
+        split = {}
+        for index, group in enumerate(alike):
+            for name, variant in group:
+                split.setdefault((index, str(variant(case))), []).append((name, variant))
+        alike = [group for group in split.values() if len({name for name, _ in group}) > 1]
+    assert [{name for name, _ in group} for group in alike] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "right", "wrong"),
+    [
+        ("chain-per-group", "G...../" * 4 + "R...../" * 4, [1], [2]),
+        ("falls-during-scan", "..G.../.GG.../.BB.../BBG...", [2], [1]),
+        ("depth-as-size", ".B..../BBB...", [1], [0]),
+        ("removes-while-unwinding", "..RR../.RGR../GGGG..", [2], [1]),
+        (
+            "top-row-lost",
+            "G...../G...../G...../P...../PR..../PB..../RB..../RB..../RB..../PY..../GY..../YP....",
+            [4],
+            [3],
+        ),
+        ("x-y-swapped", "1 2 0 1 1/1 0/2", [0], []),
+        ("turn-lost", "1 3 0 0 3/0 2 3/1 1 2", [0, 0, 0], [0, 0, 2]),
+        ("position-not-stored", "2 1 1 0 2/1/0/3 4", [0, 0], [0]),
+        ("north-south-swapped", "2 1 0 0 1/0/2/4", [0], []),
+        ("cell-not-cleared", "3 2 1 1 8/0 0/0 0/0 5/4 2 3 1 4 1 3 3", [0] * 7, [0] * 6 + [5]),
+    ],
+)
+def test_reported_mistakes_are_reproduced(name, lines, right, wrong):
+    problem, mistake = MISTAKES[name]
+    case = problem.parse(lines.replace("/", "\n"))
+    assert problem.answer(case) == right
+    assert wrong in (variant(case) for variant in mistake.variants)
+
+
+def test_the_manual_lists_the_catalogue():
+    manual = Path(__file__).parents[2] / "docs" / "checking.md"
+    if not manual.exists():
+        pytest.skip("needs the docs")
+    rows = [f"| `{name}` | {mistake.summary} |" for name, (_, mistake) in MISTAKES.items()]
+    listed = manual.read_text(encoding="utf-8").partition("## The catalogue")[2].split("\n## ")[0]
+    assert [line for line in listed.splitlines() if line.startswith("| `")] == rows

@@ -1,0 +1,224 @@
+"""Whole checks of many programs. They are run inside this process, which is far quicker."""
+
+import functools
+import io
+import itertools
+
+import pytest
+from judge.judge_format import answer, with_one_thing_removed
+from judge.wrong_programs import RIGHT, WRONG
+
+from puyodice import InputError, judge
+from puyodice.judge import _check, _process
+from puyodice.judge._problems import problem_named
+
+
+def outcome_of(source, text):
+    """The exit status and the output."""
+    printed = io.StringIO()
+    lines = iter(text.splitlines())
+    names = {"input": lambda: next(lines), "print": functools.partial(print, file=printed)}
+    try:
+        exec(compiled(source), names)
+    except IndexError:
+        return 1, printed.getvalue()
+    return 0, printed.getvalue()
+
+
+def verdict_of(wrong, text):
+    status, output = outcome_of(wrong.source, text)
+    if status:
+        return "RE"
+    return "AC" if output.split() == answer(wrong.problem, text).split() else "WA"
+
+
+@functools.cache
+def compiled(source):
+    return compile(source, "solution.py", "exec")
+
+
+def finished(output, *, status=0, exceeded=None):
+    return _process.Run(status, exceeded, output.encode(), b"", 0.0, True, False)
+
+
+@pytest.fixture
+def check(monkeypatch):
+    """Check a function from the input and the seconds allowed to a finished run."""
+
+    def check(problem, program, **options):
+        def run(command, text, *, seconds, cancelled):
+            answer(problem, text)
+            return program(text, seconds)
+
+        monkeypatch.setattr(_process, "run", run)
+        monkeypatch.setattr("shutil.which", str)
+        return judge.check(problem, ["program"], **{"jobs": 1, **options})
+
+    return check
+
+
+def running(source):
+    def program(text, seconds):
+        status, output = outcome_of(source, text)
+        return finished(output, status=status)
+
+    return program
+
+
+@pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: f"{wrong.problem}-{wrong.name}")
+def test_a_wrong_program_is_caught_early_shrunk_and_diagnosed(check, wrong):
+    report = check(wrong.problem, running(wrong.source), cases=30)
+    assert (report.verdict, report.minimal, report.warnings) == (wrong.verdict, True, ())
+    assert report.expected == answer(wrong.problem, report.input)
+    assert report.actual == outcome_of(wrong.source, report.input)[1]
+    assert verdict_of(wrong, report.input) == wrong.verdict
+    assert (report.diagnosis and report.diagnosis.name) == (
+        wrong.name if wrong.catalogued else None
+    )
+    for text in itertools.islice(with_one_thing_removed(wrong.problem, report.input), 100):
+        assert verdict_of(wrong, text) != wrong.verdict
+
+
+@pytest.mark.parametrize("problem", RIGHT)
+def test_a_right_program_passes(check, problem):
+    counts = []
+    report = check(problem, running(RIGHT[problem]), progress=counts.append)
+    assert report == judge.Report(
+        problem=problem, verdict="AC", message="it passed 600 cases", seed=0, cases=600
+    )
+    assert counts == list(range(1, 601))
+
+
+def source_of(name):
+    return next(wrong.source for wrong in WRONG if wrong.name == name)
+
+
+@pytest.mark.parametrize(
+    ("case", "wrong"),
+    [
+        ("threes-stay", "pops-three"),
+        ("two-groups-at-once", "chain-per-group"),
+        ("three-groups-at-once", "two-groups-at-most"),
+        ("t-shape", "depth-as-size"),
+        ("corners-do-not-join", "joins-diagonals"),
+        ("walls-do-not-join", "wraps-around"),
+        ("floor-and-top-do-not-join", "wraps-around"),
+        ("rows-do-not-run-on", "rows-run-on"),
+        ("fall-waits-for-the-scan", "falls-during-scan"),
+        ("top-falls-3", "top-row-lost"),
+        ("one-color-everywhere", "short-buffer"),
+        ("straight-north", "sides-exchanged"),
+        ("east-wall", "rolls-when-ignored"),
+        ("west-wall", "rolls-when-ignored"),
+        ("north-wall", "leaves-the-map"),
+        ("south-wall", "leaves-the-map"),
+        ("cleared-cell", "cell-not-cleared"),
+        ("written-cell", "cell-not-written"),
+        ("zero-keeps-face", "bottom-cleared"),
+        ("wide", "square-only"),
+        ("off-diagonal", "x-y-swapped"),
+        ("one-row", "19-columns"),
+        ("one-column", "19-rows"),
+    ],
+)
+def test_a_directed_case_catches_the_mistake_that_it_is_for(case, wrong):
+    program = next(program for program in WRONG if program.name == wrong)
+    text = f"{dict(problem_named(program.problem).directed())[case]}\n"
+    assert verdict_of(program, text) != "AC"
+
+
+def test_two_mistakes_at_once_are_not_blamed_on_one(check):
+    source = source_of("chain-per-group").replace("print(chains)", "print(min(chains, 17))")
+    report = check("puyo", running(source))
+    assert (report.verdict, report.diagnosis) == ("WA", None)
+
+
+def test_the_report_does_not_depend_on_the_number_of_jobs(check):
+    program = running(source_of("square-only"))
+    assert check("dice", program, jobs=1) == check("dice", program, jobs=5)
+
+
+def test_the_first_line_that_differs_is_named(check):
+    report = check("dice", running(source_of("zeros-not-printed")))
+    assert (report.line, report.message) == (1, "line 1 should be 0, but is missing")
+    report = check("dice", running(source_of("prints-when-ignored")))
+    assert (report.line, report.message) == (1, "line 1 should be absent, but is 0")
+    report = check("dice", running(source_of("nine-is-empty")))
+    assert (report.line, report.message) == (3, "line 3 should be 9, but is 0")
+
+
+def test_a_time_out_among_other_runs_is_not_held_against_a_program(check):
+    seen = set()
+
+    def program(text, seconds):
+        crowded = text not in seen
+        seen.add(text)
+        return finished(answer("puyo", text), exceeded="time" if crowded else None)
+
+    assert check("puyo", program, cases=20, jobs=4).verdict == "AC"
+
+
+def test_a_slow_program_is_shrunk_to_an_input_that_takes_the_whole_limit(check):
+    def program(text, seconds):
+        needed = len(text.splitlines()[-1].split()) / 10
+        return finished(answer("dice", text), exceeded="time" if needed > seconds else None)
+
+    report = check("dice", program, time_limit=1)
+    assert (report.verdict, report.minimal) == ("TLE", True)
+    assert report.input.startswith("1 1 0 0 11\n")
+
+
+def test_a_program_that_is_not_deterministic_is_said_to_be(check):
+    counter = itertools.count(100)
+    report = check("puyo", lambda text, seconds: finished(str(next(counter))))
+    assert (report.verdict, report.diagnosis, report.minimal) == ("WA", None, False)
+    assert "not deterministic" in report.warnings[0]
+
+
+def test_shrinking_gives_up_in_time_and_says_so(check, monkeypatch):
+    monkeypatch.setattr(_check, "SHRINK_SECONDS", -1)
+    report = check("puyo", running(source_of("chain-per-group")))
+    assert (report.verdict, report.minimal) == ("WA", False)
+    assert "Shrinking was stopped" in report.warnings[0]
+
+
+def test_ctrl_c_keeps_a_failure_that_was_found(check, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(_check, "shrink", interrupt)
+    with pytest.raises(judge.Interrupted) as caught:
+        check("puyo", running(source_of("chain-per-group")))
+    report = caught.value.report
+    assert (report.verdict, report.minimal) == ("WA", False)
+    assert report.expected == answer("puyo", report.input) != report.actual
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        check("puyo", running(RIGHT["puyo"]), progress=interrupt)
+    assert not isinstance(caught.value, judge.Interrupted)
+
+
+def test_seconds_end_the_search_and_a_short_one_is_flagged(check):
+    report = check("puyo", running(RIGHT["puyo"]), seconds=1e-9)
+    assert report.verdict == "AC"
+    assert 1 <= report.cases < 600
+    assert "Not all of the directed cases" in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("problem", "options", "message"),
+    [
+        ("tetris", {}, "must be puyo, dice, 11559 or 14499"),
+        (11559, {"cases": 0}, "cases must be from 1"),
+        (14499, {"seconds": float("nan")}, "seconds must be above 0"),
+        ("puyo", {"time_limit": 0}, "time limit must be above 0"),
+        ("puyo", {"time_limit": "2"}, "time limit must be above 0"),
+        ("puyo", {"jobs": 0}, "jobs must be from 1"),
+        ("puyo", {"seed": -1}, "seed must be from 0"),
+        ("puyo", {"flags": "-O2"}, "flags must be a list"),
+        ("puyo", {"flags": ["-O2"]}, "flags are for a source file"),
+    ],
+)
+def test_bad_arguments_are_refused(problem, options, message):
+    with pytest.raises(InputError, match=message):
+        judge.check(problem, ["program"], **options)
