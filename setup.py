@@ -16,7 +16,8 @@ INCLUDE = PACKAGE / "include"
 LIMITED_API = not (sysconfig.get_config_var("Py_GIL_DISABLED") or os.getenv("PUYODICE_FULL_API"))
 
 # No instruction-set flags: each back end asks for its own in its source, and is chosen at run time.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fvisibility=hidden"]
+# Python's own -fwrapv keeps loops over int indices from being vectorised.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden"]
 
 
 def paths(*patterns: str) -> list[str]:

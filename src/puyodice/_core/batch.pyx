@@ -79,7 +79,10 @@ cdef int resolve_cells(
     const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells, size_t count,
     bint settle, uint16_t *chains, int64_t *scores, uint8_t *finals,
 ) noexcept nogil:
-    """Returns 0 or an error code. Without `finals`, only chains are counted."""
+    """Returns 0 or an error code. Without `finals`, only chains are counted.
+
+    `finals` may be `cells`.
+    """
     if not kernel:
         return resolve_by_flood(rules, cells, count, settle, chains, scores, finals)
     if count == 1 and not settle:

@@ -108,6 +108,15 @@ cdef int step_once(uint8_t *grid, int rows, int columns, puyodice_die *die, int 
     return code if code else rolled
 
 
+cdef inline bint rolls_in_lanes(const pd_kernel *kernel) noexcept nogil:
+    """Vectors of eight lanes are no faster than one game at a time."""
+    return kernel and kernel.games_at_once > 8
+
+
+def has_vector_roller(str backend not None):
+    return rolls_in_lanes(find_kernel(backend))
+
+
 cdef int roll_games(
     const pd_kernel *kernel, uint8_t *grids, size_t games, int rows, int columns,
     puyodice_die *dice, const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
@@ -117,8 +126,7 @@ cdef int roll_games(
     cdef int code = 0
     if not valid_size(rows, columns):
         return PUYODICE_BAD_SIZE
-    # Vectors of eight lanes are no faster than one game at a time.
-    if kernel and kernel.games_at_once > 8 and size <= PD_MAP_CELLS:
+    if rolls_in_lanes(kernel) and size <= PD_MAP_CELLS:
         together = games - games % kernel.games_at_once
     while game < games and not code:
         at = game * length

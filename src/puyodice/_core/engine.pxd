@@ -1,7 +1,10 @@
+cimport cython
+
 from puyodice._core.kernel cimport pd_kernel
 from puyodice.capi cimport puyodice_rules
 
 
+@cython.final
 cdef class Engine:
     cdef puyodice_rules rules
     cdef const pd_kernel *kernel  # NULL means the flood fill.

@@ -1,5 +1,6 @@
 """Rules, joined to the back end that will run them."""
 
+cimport cython
 from libc.stdint cimport uint8_t
 
 from puyodice._core cimport flood
@@ -19,6 +20,7 @@ cdef const pd_kernel *find_kernel(str backend) except? NULL:
     return runnable[index] if index < runnable_count else NULL
 
 
+@cython.final
 cdef class Engine:
     def __cinit__(
         self, int width, int height, int colors, int pop, int hidden, bint garbage,

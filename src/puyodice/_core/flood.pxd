@@ -18,11 +18,10 @@ cdef struct Flood:
     int fault  # The cell that `load` refused, in reading order.
     int groups  # Group g is popped[group_ends[g - 1]:group_ends[g]]; garbage follows the last.
     int removed
-    uint16_t heights[MAX_WIDTH]
     uint8_t cells[PADDED_CELLS]
     uint8_t unseen[PADDED_CELLS]
     uint16_t popped[MAX_CELLS + 1]
-    uint16_t group_ends[MAX_CELLS]
+    uint16_t group_ends[MAX_CELLS + 1]
 
 
 cdef inline bint valid_rules(const puyodice_rules *rules) noexcept nogil:

@@ -15,7 +15,7 @@ HEIGHT_LIMIT = MAX_HEIGHT
 COLOR_LIMIT = MAX_COLORS
 
 
-cdef inline int floor_of(const Flood *flood, int column) noexcept nogil:
+cdef inline Py_ssize_t floor_of(const Flood *flood, Py_ssize_t column) noexcept nogil:
     return (column + 1) * flood.stride + 1
 
 
@@ -28,9 +28,8 @@ cdef void start(Flood *flood, const puyodice_rules *rules) noexcept nogil:
 
 cdef int load(Flood *flood, const uint8_t *cells, bint settle) noexcept nogil:
     """Take a board. Returns 0, or an error code with the place in `fault`."""
-    cdef int width = flood.rules.width, height = flood.rules.height, colors = flood.rules.colors
-    cdef int garbage = PUYODICE_GARBAGE if flood.rules.garbage else 0
-    cdef int column, row, filled
+    cdef Py_ssize_t width = flood.rules.width, height = flood.rules.height, column, row, filled
+    cdef int colors = flood.rules.colors, garbage = PUYODICE_GARBAGE if flood.rules.garbage else 0
     cdef bint unknown = False, floats = False
     cdef uint8_t code
     cdef uint8_t *stack
@@ -44,7 +43,6 @@ cdef int load(Flood *flood, const uint8_t *cells, bint settle) noexcept nogil:
             stack[row] = 0
             stack[filled] = code
             filled += code != 0
-        flood.heights[column] = <uint16_t>filled
     flood.steps = 0
     flood.score = 0
     if unknown:
@@ -65,7 +63,7 @@ cdef int load(Flood *flood, const uint8_t *cells, bint settle) noexcept nogil:
 
 
 cdef void store(const Flood *flood, uint8_t *cells) noexcept nogil:
-    cdef int width = flood.rules.width, height = flood.rules.height, column, row
+    cdef Py_ssize_t width = flood.rules.width, height = flood.rules.height, column, row
     cdef const uint8_t *stack
     for column in range(width):
         stack = flood.cells + floor_of(flood, column)
@@ -73,8 +71,8 @@ cdef void store(const Flood *flood, uint8_t *cells) noexcept nogil:
             cells[(height - 1 - row) * width + column] = stack[row]
 
 
-cdef inline int visit(
-    uint8_t *unseen, uint16_t *queue, int end, int cell, uint8_t color
+cdef inline Py_ssize_t visit(
+    uint8_t *unseen, uint16_t *queue, Py_ssize_t end, Py_ssize_t cell, uint8_t color
 ) noexcept nogil:
     """Queue the cell if it has the colour, without a branch that could not be predicted."""
     cdef int joins = unseen[cell] == color
@@ -83,40 +81,56 @@ cdef inline int visit(
     return end + joins
 
 
+cdef inline Py_ssize_t list_starts(Flood *flood, uint16_t *starts) noexcept nogil:
+    """The cells worth flooding from: any group of three or more has one with two like neighbours."""
+    cdef Py_ssize_t stride = flood.stride, end = floor_of(flood, flood.rules.width), cell, count = 0
+    cdef uint8_t needed = <uint8_t>min(flood.rules.pop - 1, 2), color, alike
+    cdef const uint8_t *cells = flood.cells
+    cdef uint8_t *worth = flood.unseen
+    for cell in range(floor_of(flood, 0), end):
+        color = cells[cell]
+        alike = <uint8_t>(
+            (cells[cell - 1] == color) + (cells[cell + 1] == color)
+            + (cells[cell - stride] == color) + (cells[cell + stride] == color)
+        )
+        worth[cell] = (alike >= needed) & (color != 0) & (color != PUYODICE_GARBAGE)
+    for cell in range(floor_of(flood, 0), end):
+        starts[count] = <uint16_t>cell
+        count += worth[cell]
+    return count
+
+
 cdef inline void find_groups(Flood *flood) noexcept nogil:
-    cdef int stride = flood.stride, visible = flood.rules.height - flood.rules.hidden
-    cdef int pop = flood.rules.pop, column, first, cell, head, end, kept = 0, groups = 0
+    cdef Py_ssize_t stride = flood.stride, visible = flood.rules.height - flood.rules.hidden
+    cdef Py_ssize_t column, i, cell, head, end, kept = 0, groups = 0
     cdef uint8_t *unseen = flood.unseen
     cdef uint16_t *queue = flood.popped
+    # Each group uses up a start, so its end can take a place that has been read.
+    cdef uint16_t *starts = flood.group_ends
+    cdef Py_ssize_t count = list_starts(flood, starts)
     cdef uint8_t color
     memcpy(unseen, flood.cells, floor_of(flood, flood.rules.width + 1))
     for column in range(flood.rules.width):
-        for cell in range(visible, flood.heights[column]):
+        for cell in range(visible, flood.rules.height):
             unseen[floor_of(flood, column) + cell] = 0
-    for column in range(flood.rules.width):
-        for first in range(floor_of(flood, column), floor_of(flood, column) + flood.heights[column]):
-            color = unseen[first]
-            # What lies below and to the left has been seen, so these two decide if it is alone.
-            if not (
-                (color != 0) & (color != PUYODICE_GARBAGE)
-                & ((unseen[first + 1] == color) | (unseen[first + stride] == color) | (pop == 1))
-            ):
-                continue
-            head = kept
-            end = visit(unseen, queue, kept, first, color)
-            while head < end:
-                cell = queue[head]
-                head += 1
-                end = visit(unseen, queue, end, cell + 1, color)
-                end = visit(unseen, queue, end, cell + stride, color)
-                end = visit(unseen, queue, end, cell - 1, color)
-                end = visit(unseen, queue, end, cell - stride, color)
-            if end - kept >= pop:
-                flood.group_ends[groups] = <uint16_t>end
-                groups += 1
-                kept = end
-    flood.groups = groups
-    flood.removed = kept
+    for i in range(count):
+        color = unseen[starts[i]]
+        if not color:
+            continue
+        head = kept
+        end = visit(unseen, queue, kept, starts[i], color)
+        while head < end:
+            cell = queue[head]
+            head += 1
+            end = visit(unseen, queue, end, cell + 1, color)
+            end = visit(unseen, queue, end, cell + stride, color)
+            end = visit(unseen, queue, end, cell - 1, color)
+            end = visit(unseen, queue, end, cell - stride, color)
+        flood.group_ends[groups] = <uint16_t>end
+        groups += end - kept >= flood.rules.pop
+        kept = end if end - kept >= flood.rules.pop else kept
+    flood.groups = <int>groups
+    flood.removed = <int>kept
 
 
 cdef inline int64_t score_groups(const Flood *flood) noexcept nogil:
@@ -148,18 +162,17 @@ cdef inline void take_garbage(Flood *flood, int cell) noexcept nogil:
 
 
 cdef inline void drop(Flood *flood) noexcept nogil:
-    cdef int column, row, filled
+    cdef Py_ssize_t height = flood.rules.height, column, row, filled
     cdef uint8_t code
     cdef uint8_t *stack
     for column in range(flood.rules.width):
         stack = flood.cells + floor_of(flood, column)
         filled = 0
-        for row in range(flood.heights[column]):
+        for row in range(height):
             code = stack[row]
             stack[row] = 0
             stack[filled] = code
             filled += code != 0
-        flood.heights[column] = <uint16_t>filled
 
 
 cdef bint step(Flood *flood) noexcept nogil:

@@ -1,5 +1,6 @@
 """Raw pointers into Python buffers, checked for size."""
 
+cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uintptr_t
 
@@ -7,6 +8,7 @@ cdef enum:
     CACHE_LINE = 64
 
 
+@cython.final
 cdef class Borrowed:
     """Keeps buffers alive and in place for as long as it lives."""
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from puyodice import InputError, __version__
-from puyodice.cli._common import PROBLEM_NUMBERS
+from puyodice._problems import PROBLEM_NUMBERS
 
 _COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve"]
 _BAD_INPUT = 2

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-PROBLEM_NUMBERS = {"11559": "puyo", "14499": "dice"}
+from puyodice._problems import PROBLEM_NUMBERS
 
 
 class _Problem(click.Choice[str]):
@@ -18,6 +18,7 @@ class _Problem(click.Choice[str]):
 PROBLEM = _Problem(["puyo", "dice"], case_sensitive=False)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+threads_option = click.option("--threads", type=int, help="Default: all cores.")
 
 
 def print_json(value: object) -> None:

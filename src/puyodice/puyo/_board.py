@@ -166,6 +166,12 @@ class Board(NativeBoard):
         return cls._of(cells, rules)
 
 
+def checked_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise InputError(f"expected a puyo.Board, not {brief(board)}")
+    return board
+
+
 @functools.cache
 def _placement(code: int) -> Placement:
     return Placement(*divmod(code, 4))

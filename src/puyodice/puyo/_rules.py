@@ -93,7 +93,12 @@ def engine_for(rules: Rules, backend: str | None = None) -> Engine:
 
 @functools.lru_cache(maxsize=256)
 def _engine(rules: Rules, backend: str) -> Engine:
-    return Engine(
+    return Engine(*native_rules(rules), backend)
+
+
+def native_rules(rules: Rules) -> tuple[int, int, int, int, int, bool, bool]:
+    """The members of a `puyodice_rules`."""
+    return (
         rules.width,
         rules.height,
         len(rules.colors),
@@ -101,5 +106,4 @@ def _engine(rules: Rules, backend: str) -> Engine:
         rules.hidden,
         rules.garbage,
         rules.clear_hidden_garbage,
-        backend,
     )

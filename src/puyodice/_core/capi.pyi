@@ -1,0 +1,2 @@
+ADDRESS: int
+capsule: object

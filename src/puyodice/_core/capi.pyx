@@ -1,0 +1,187 @@
+"""The table of functions that puyodice.h describes."""
+
+from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t, uintptr_t
+from libc.string cimport memcpy
+
+from puyodice._core cimport field as fields
+from puyodice._core.batch cimport resolve_cells
+from puyodice._core.dice cimport roll_games, step_once
+from puyodice._core.engine cimport find_kernel
+from puyodice._core.flood cimport valid_rules
+from puyodice._core.kernel cimport PD_WIDTH, pd_fits, pd_kernel
+from puyodice._core.placing cimport (
+    Drops,
+    can_place,
+    drops_for,
+    find_reach,
+    list_placements,
+    valid_pair,
+)
+from puyodice.capi cimport (
+    PUYODICE_API_VERSION,
+    PUYODICE_BAD_CELL,
+    PUYODICE_BAD_PLACEMENT,
+    PUYODICE_BAD_POINTER,
+    PUYODICE_BAD_RULES,
+    PUYODICE_CAPSULE,
+    puyodice_api,
+    puyodice_die,
+    puyodice_field,
+    puyodice_rules,
+)
+
+from puyodice._backend import choose
+
+# Set once, on import. A field has no form on the flood fill, so it always has a kernel.
+cdef const pd_kernel *batch_kernel = find_kernel(choose())
+cdef const pd_kernel *field_kernel = batch_kernel if batch_kernel else find_kernel("portable")
+
+
+cdef inline int check_field(const puyodice_rules *rules, bint pointers) noexcept nogil:
+    if not rules or not pointers:
+        return PUYODICE_BAD_POINTER
+    return 0 if valid_rules(rules) and pd_fits(rules) else PUYODICE_BAD_RULES
+
+
+cdef int resolve(
+    const puyodice_rules *rules, const uint8_t *cells, size_t count,
+    uint16_t *counts, int64_t *scores, uint8_t *finals,
+) noexcept nogil:
+    if not rules or (count and not (cells and counts)):
+        return PUYODICE_BAD_POINTER
+    if not valid_rules(rules):
+        return PUYODICE_BAD_RULES
+    return resolve_cells(
+        rules, batch_kernel if pd_fits(rules) else NULL, cells, count, False, counts, scores, finals
+    )
+
+
+cdef int chains(
+    const puyodice_rules *rules, const uint8_t *cells, size_t count, uint16_t *counts
+) noexcept nogil:
+    return resolve(rules, cells, count, counts, NULL, NULL)
+
+
+cdef int simulate(
+    const puyodice_rules *rules, const uint8_t *cells, size_t count,
+    uint16_t *counts, int64_t *scores, uint8_t *finals,
+) noexcept nogil:
+    if count and not (scores and finals):
+        return PUYODICE_BAD_POINTER
+    return resolve(rules, cells, count, counts, scores, finals)
+
+
+cdef int field_pack(
+    const puyodice_rules *rules, const uint8_t *cells, puyodice_field *field
+) noexcept nogil:
+    return check_field(rules, cells and field) or fields.pack_field(rules, cells, field)
+
+
+cdef int field_unpack(
+    const puyodice_rules *rules, const puyodice_field *field, uint8_t *cells
+) noexcept nogil:
+    cdef int code = check_field(rules, cells and field)
+    if not code:
+        fields.unpack_field(rules, field, cells)
+    return code
+
+
+cdef int field_chains(const puyodice_rules *rules, const puyodice_field *field) noexcept nogil:
+    return check_field(rules, field != NULL) or field_kernel.field_chains(rules, field)
+
+
+cdef int field_simulate(
+    const puyodice_rules *rules, puyodice_field *field, int64_t *score
+) noexcept nogil:
+    return check_field(rules, field and score) or field_kernel.field_simulate(rules, field, score)
+
+
+cdef inline int prepare_pair(
+    const puyodice_rules *rules, const puyodice_field *field, int pivot, int child, int32_t *heights
+) noexcept nogil:
+    cdef int code = check_field(rules, field != NULL)
+    if code:
+        return code
+    fields.field_heights(field, heights)
+    return 0 if valid_pair(rules, pivot, child) else PUYODICE_BAD_CELL
+
+
+cdef int field_placements(
+    const puyodice_rules *rules, const puyodice_field *field, int pivot, int child
+) noexcept nogil:
+    cdef int32_t heights[PD_WIDTH]
+    cdef uint8_t placements[4 * PD_WIDTH]
+    cdef int code = prepare_pair(rules, field, pivot, child, heights), mask = 0, i
+    if code:
+        return code
+    for i in range(list_placements(rules, heights, pivot, child, placements)):
+        mask |= 1 << placements[i]
+    return mask
+
+
+cdef int field_place(
+    const puyodice_rules *rules, puyodice_field *field, int pivot, int child, int placement
+) noexcept nogil:
+    cdef int32_t heights[PD_WIDTH]
+    cdef int code = prepare_pair(rules, field, pivot, child, heights)
+    cdef Drops drops
+    if code:
+        return code
+    if not can_place(rules, heights, find_reach(rules, heights), placement):
+        return PUYODICE_BAD_PLACEMENT
+    drops = drops_for(placement, pivot, child)
+    fields.drop_on_field(rules, field, drops.columns[0], drops.colors[0])
+    fields.drop_on_field(rules, field, drops.columns[1], drops.colors[1])
+    return 0
+
+
+cdef int field_heights(
+    const puyodice_rules *rules, const puyodice_field *field, int32_t *heights
+) noexcept nogil:
+    cdef int32_t six[PD_WIDTH]
+    cdef int code = check_field(rules, field and heights)
+    if not code:
+        fields.field_heights(field, six)
+        memcpy(heights, six, rules.width * sizeof(int32_t))
+    return code
+
+
+cdef int field_hash(const puyodice_field *field, uint64_t *value) noexcept nogil:
+    if not (field and value):
+        return PUYODICE_BAD_POINTER
+    value[0] = fields.hash_field(field)
+    return 0
+
+
+cdef int dice_step(uint8_t *grid, int rows, int columns, puyodice_die *die, int move) noexcept nogil:
+    return step_once(grid, rows, columns, die, move) if grid and die else PUYODICE_BAD_POINTER
+
+
+cdef int dice_run(
+    uint8_t *grids, size_t games, int rows, int columns, puyodice_die *dice,
+    const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
+) noexcept nogil:
+    if games and not (grids and dice and moves and tops and rolled):
+        return PUYODICE_BAD_POINTER
+    return roll_games(batch_kernel, grids, games, rows, columns, dice, moves, length, tops, rolled)
+
+
+cdef puyodice_api table = puyodice_api(
+    PUYODICE_API_VERSION,
+    chains,
+    simulate,
+    field_pack,
+    field_unpack,
+    field_chains,
+    field_simulate,
+    field_placements,
+    field_place,
+    field_heights,
+    field_hash,
+    dice_step,
+    dice_run,
+)
+
+capsule = PyCapsule_New(&table, PUYODICE_CAPSULE, NULL)
+ADDRESS = <uintptr_t>&table

@@ -1,0 +1,3 @@
+WIDTH_LIMIT: int
+HEIGHT_LIMIT: int
+COLOR_LIMIT: int

@@ -1,0 +1,15 @@
+from puyodice._core.memory import _Buffer
+
+def game_sizes(seed: int, start: int, count: int, out: _Buffer) -> None: ...
+def games(
+    seed: int,
+    count: int,
+    rows: int,
+    columns: int,
+    length: int,
+    indices: _Buffer,
+    lengths: _Buffer,
+    grids: _Buffer,
+    starts: _Buffer,
+    moves: _Buffer,
+) -> None: ...

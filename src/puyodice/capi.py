@@ -1,0 +1,71 @@
+"""The C API as ctypes function pointers, which Numba calls without the GIL.
+
+Pass each array as `array.ctypes.data`. `puyodice.h` documents the functions; unlike the rest of
+the package, they trust their caller's pointers and sizes.
+"""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyodice._core.capi import ADDRESS
+from puyodice.puyo._rules import Rules, checked_rules, native_rules
+
+__all__ = [
+    "DIE",
+    "FIELD",
+    "address",
+    "chains",
+    "dice_run",
+    "dice_step",
+    "field_chains",
+    "field_hash",
+    "field_heights",
+    "field_pack",
+    "field_place",
+    "field_placements",
+    "field_simulate",
+    "field_unpack",
+    "rules_array",
+    "simulate",
+]
+
+FIELD = np.dtype([("planes", np.uint16, (3, 8))])
+"""`puyodice_field`."""
+
+DIE = np.dtype([("row", np.int32), ("column", np.int32), ("faces", np.uint8, (6,))], align=True)
+"""`puyodice_die`."""
+
+
+def address() -> int:
+    """The address of the `puyodice_api` table, valid until the process ends."""
+    return ADDRESS
+
+
+def rules_array(rules: Rules) -> NDArray[np.int32]:
+    """An array that holds a `puyodice_rules`."""
+    return np.array(native_rules(checked_rules(rules)), np.int32)
+
+
+def _function(slot: int, *arguments: Any) -> Any:
+    """Slot 0 of the table holds the version, padded to the size of a pointer."""
+    pointers = ctypes.cast(ADDRESS, ctypes.POINTER(ctypes.c_size_t))
+    return ctypes.CFUNCTYPE(ctypes.c_int, *arguments)(pointers[slot])
+
+
+_pointer, _size, _int = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+
+chains = _function(1, _pointer, _pointer, _size, _pointer)
+simulate = _function(2, _pointer, _pointer, _size, _pointer, _pointer, _pointer)
+field_pack = _function(3, _pointer, _pointer, _pointer)
+field_unpack = _function(4, _pointer, _pointer, _pointer)
+field_chains = _function(5, _pointer, _pointer)
+field_simulate = _function(6, _pointer, _pointer, _pointer)
+field_placements = _function(7, _pointer, _pointer, _int, _int)
+field_place = _function(8, _pointer, _pointer, _int, _int, _int)
+field_heights = _function(9, _pointer, _pointer, _pointer)
+field_hash = _function(10, _pointer, _pointer)
+dice_step = _function(11, _pointer, _int, _int, _pointer, _int)
+dice_run = _function(12, _pointer, _size, _int, _int, _pointer, _pointer, _size, _pointer, _pointer)

@@ -1,0 +1,139 @@
+"""Comparing an engine with a problem's oracle, and shrinking what differs."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyodice._errors import InputError, brief
+from puyodice._shrink import shrink
+from puyodice.fuzz._results import Counterexample
+
+Batch = tuple[NDArray[Any], ...]
+Answers = dict[str, NDArray[Any]]
+"""For each thing that is compared, an array with an entry for each case."""
+
+USER = "your function"
+WIDEST_VECTOR = 32
+
+
+class Problem(Protocol):
+    oracle: str
+
+    def answers(self, batch: Batch) -> Answers:
+        """The oracle's answers."""
+
+    def plain(self, what: str, value: NDArray[Any], answers: Answers, index: int) -> object:
+        """One case's entry, as a function of one case would give it."""
+
+    def case(self, batch: Batch, index: int) -> Any: ...
+
+    def batch_of(self, case: Any) -> Batch: ...
+
+    def smaller(self, case: Any) -> Iterator[Any]: ...
+
+
+class Difference(NamedTuple):
+    position: int
+    what: str
+    expected: object
+    actual: object
+
+
+@dataclass(frozen=True)
+class BatchEngine:
+    name: str
+    function: Callable[[Batch], Answers]
+    sampled: bool = False
+
+    def compare(self, problem: Problem, batch: Batch, answers: Answers) -> Difference | None:
+        found = []
+        for what, actual in self.function(batch).items():
+            expected = answers[what.partition(",")[0]]
+            if actual.shape != expected.shape:
+                raise InputError(f"{self.name} returned shape {actual.shape}, not {expected.shape}")
+            if (unequal := actual != expected).any():
+                i = int(unequal.reshape(len(expected), -1).any(axis=1).argmax())
+                right, wrong = (problem.plain(what, a[i], answers, i) for a in (expected, actual))
+                found.append(Difference(i, what, right, wrong))
+        return min(found, key=lambda difference: difference.position, default=None)
+
+    def compare_alone(self, problem: Problem, case: Any) -> Difference | None:
+        # Copies fill a vector, since a single case would take another path.
+        batch = tuple(array.repeat(WIDEST_VECTOR, axis=0) for array in problem.batch_of(case))
+        return self.compare(problem, batch, problem.answers(batch))
+
+
+@dataclass(frozen=True)
+class CaseEngine:
+    name: str
+    function: Callable[[Any], dict[str, object]]
+    sampled: bool = False
+
+    def compare(self, problem: Problem, batch: Batch, answers: Answers) -> Difference | None:
+        for i in range(len(batch[0])):
+            for what, actual in self.function(problem.case(batch, i)).items():
+                expected = problem.plain(what, answers[what][i], answers, i)
+                if type(actual) is not type(expected) or actual != expected:
+                    return Difference(i, what, expected, actual)
+        return None
+
+    def compare_alone(self, problem: Problem, case: Any) -> Difference | None:
+        batch = problem.batch_of(case)
+        return self.compare(problem, batch, problem.answers(batch))
+
+
+Engine = BatchEngine | CaseEngine
+
+
+def guarded(
+    function: Callable[[Any], object], tidy: Callable[[Any], object]
+) -> Callable[[Any], object]:
+    """A user's function of one case, with an exception taken as its answer."""
+
+    def call(case: Any) -> object:
+        try:
+            answer = function(case)
+        except Exception as error:
+            return error
+        with contextlib.suppress(TypeError):
+            return tidy(answer)
+        return answer
+
+    return call
+
+
+def numbers_from(answer: object) -> NDArray[Any]:
+    with contextlib.suppress(ValueError):
+        if (array := np.asarray(answer)).dtype.kind in "iu":
+            return array
+    raise InputError(f"{USER} must return an array of integers, not {brief(answer)}")
+
+
+def counterexample(
+    problem: Problem, engine: Engine, case: Any, seen: Difference, replay: Callable[[bool], str]
+) -> Counterexample:
+    """`replay` is told whether the case differs alone, or only among those that ran with it."""
+    differences = {case: engine.compare_alone(problem, case)}
+
+    def first_failing(candidates: Iterator[Any]) -> Any:
+        for candidate in candidates:
+            difference = engine.compare_alone(problem, candidate)
+            # A wrong answer must not turn into a crash on the way, nor the other way round.
+            if difference and isinstance(difference.actual, Exception) == isinstance(
+                seen.actual, Exception
+            ):
+                differences[candidate] = difference
+                return candidate
+        return None
+
+    alone = differences[case] is not None
+    if alone:
+        case = shrink(case, problem.smaller, first_failing)
+    _, what, expected, actual = differences[case] or seen
+    return Counterexample(
+        case, engine.name, problem.oracle, what, expected, actual, replay(alone), alone
+    )

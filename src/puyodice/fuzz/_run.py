@@ -1,0 +1,150 @@
+"""Random cases through every engine."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from puyodice import _backend
+from puyodice._errors import InputError, brief, whole_number
+from puyodice._parallel import for_each_slice
+from puyodice._problems import problem_named
+from puyodice._seeds import checked_cases, checked_seed
+from puyodice.fuzz._compare import Difference, Engine, counterexample
+from puyodice.fuzz._dice import DiceProblem
+from puyodice.fuzz._puyo import PuyoProblem
+from puyodice.fuzz._results import Case, Report
+from puyodice.puyo import BOJ, TSU, Rules
+from puyodice.puyo._generate import Kind
+from puyodice.puyo._rules import checked_rules, name_of
+
+
+def run(
+    problem: str,
+    *,
+    cases: int = 10_000,
+    seed: int = 0,
+    start: int = 0,
+    engine: Callable[..., Any] | None = None,
+    batch: bool = False,
+    rules: Rules = BOJ,
+    kind: Kind = "mixed",
+    colors: int | None = None,
+    backends: Sequence[str] | None = None,
+    reference_every: int = 1000,
+    threads: int | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Report:
+    """Cross-check cases `start` to `start + cases - 1` of a seed, up to the first difference.
+
+    `engine` is your own function, tested in place of the back ends on the calling thread. It takes
+    a `Board` and returns the chain count, or takes a `Game` and returns the tops. With `batch`, it
+    takes what `puyo.chains` or `dice.run` takes, and returns the counts or the (G, K) tops.
+    `progress` is called with the number of leading cases that have passed.
+    """
+    name = problem_named(problem)
+    seed = checked_seed(seed)
+    start, cases = checked_cases(start, whole_number("cases", cases, 1))
+    if name == "dice" and (rules, kind, colors) != (BOJ, "mixed", None):
+        raise InputError("rules, kind and colors apply to puyo, not to dice")
+    subject = PuyoProblem(checked_rules(rules), kind, colors) if name == "puyo" else DiceProblem()
+    if engine is not None and not callable(engine):
+        raise InputError(f"engine must be a function, not {brief(engine)}")
+    if isinstance(backends, str):
+        backends = [backends]
+    chosen = dict.fromkeys(map(_backend.choose, backends or _backend.backends()))
+    engines = [subject.user_engine(engine, batch)] if engine else subject.engines(list(chosen))
+
+    every = whole_number("reference_every", reference_every, 1)
+    tally = _Run(subject, engines, seed, start, every, progress)
+    began, found = time.perf_counter(), None
+    try:
+        for_each_slice(tally.check, cases, subject.piece, 1 if engine else threads)
+    except _Differs as differs:
+        piece, index = differs.piece, differs.index
+
+        def replay(alone: bool) -> str:
+            first, count = (index, 1) if alone else (start + piece.start, piece.stop - piece.start)
+            options = {"seed": seed, "start": first, "cases": count, "kind": kind, "colors": colors}
+            return _replay(name, options, rules, engine, batch)
+
+        found = counterexample(subject, differs.engine, differs.case, differs.difference, replay)
+    spread = [tally.spread[value] for value in range(max(tally.spread) + 1)]
+    return Report(sum(spread), dict(tally.seen), spread, time.perf_counter() - began, found)
+
+
+def _replay(
+    name: str, options: dict[str, object], rules: Rules, engine: object, batch: bool
+) -> str:
+    given = {key: value for key, value in options.items() if value not in (None, "mixed")}
+    if engine is None and rules in (BOJ, TSU):
+        flags = " ".join(f"--{key} {value}" for key, value in given.items())
+        return f"puyodice fuzz {name} {flags}" + " --rules tsu" * (rules == TSU)
+    arguments = [repr(name), *(f"{key}={value!r}" for key, value in given.items())]
+    arguments += [f"rules=puyo.{name_of(rules)}"] * (rules != BOJ)
+    if engine is not None:
+        function = getattr(engine, "__name__", "")
+        arguments += [
+            f"engine={function if function.isidentifier() else '...'}",
+            *["batch=True"] * batch,
+        ]
+    return f"fuzz.run({', '.join(arguments)})"
+
+
+@dataclass
+class _Differs(Exception):
+    engine: Engine
+    case: Case
+    difference: Difference
+    index: int
+    piece: slice
+
+
+@dataclass
+class _Run:
+    problem: PuyoProblem | DiceProblem
+    engines: list[Engine]
+    seed: int
+    start: int
+    every: int
+    progress: Callable[[int], object] | None
+    seen: Counter[str] = field(default_factory=Counter)
+    spread: Counter[int] = field(default_factory=Counter)
+    passed: int = 0
+    passed_ahead: dict[int, int] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def check(self, piece: slice) -> None:
+        problem, first = self.problem, self.start + piece.start
+        for indices, batch in problem.batches(self.seed, first, piece.stop - piece.start):
+            answers = problem.answers(batch)
+            counts = np.bincount(problem.spread(answers)).tolist()
+            with self.lock:
+                self.seen[problem.oracle] += len(indices)
+                self.spread.update(dict(enumerate(counts)))
+            # Counting from `start` puts a replayed case in the sample.
+            offsets = indices - np.uint64(self.start)
+            sample = np.flatnonzero(offsets % np.uint64(min(self.every, 2**63)) == 0)
+            for engine in self.engines:
+                rows = sample if engine.sampled else slice(None)
+                part = tuple(array[rows] for array in batch)
+                difference = engine.compare(problem, part, {k: a[rows] for k, a in answers.items()})
+                with self.lock:
+                    self.seen[engine.name] += (
+                        difference.position + 1 if difference else len(part[0])
+                    )
+                if difference:
+                    at = difference.position
+                    raise _Differs(
+                        engine, problem.case(part, at), difference, int(indices[rows][at]), piece
+                    )
+        with self.lock:
+            self.passed_ahead[piece.start] = piece.stop
+            while self.passed in self.passed_ahead:
+                self.passed = self.passed_ahead.pop(self.passed)
+            if self.progress:
+                self.progress(self.passed)
