@@ -154,7 +154,9 @@ cdef int field_hash(const puyodice_field *field, uint64_t *value) noexcept nogil
     return 0
 
 
-cdef int dice_step(uint8_t *grid, int rows, int columns, puyodice_die *die, int move) noexcept nogil:
+cdef int dice_step(
+    uint8_t *grid, int rows, int columns, puyodice_die *die, int move
+) noexcept nogil:
     return step_once(grid, rows, columns, die, move) if grid and die else PUYODICE_BAD_POINTER
 
 

@@ -96,7 +96,9 @@ cdef int roll_game(
     return 0
 
 
-cdef int step_once(uint8_t *grid, int rows, int columns, puyodice_die *die, int move) noexcept nogil:
+cdef int step_once(
+    uint8_t *grid, int rows, int columns, puyodice_die *die, int move
+) noexcept nogil:
     """Returns whether the die rolled, or an error code."""
     cdef uint8_t command = <uint8_t>move, top, rolled = 0
     cdef int code

@@ -1,8 +1,8 @@
 """Every settled board of a size. Checkpoints count these units: the order must never change.
 
 A column is a number in bijective base `colors`, lowest digit on the floor. The middle columns are
-counted off in tiles; a unit of work is one tile between one choice of the end columns. Mirroring and
-renaming colours map the middles onto themselves, so one choice of ends stands for all that are like it.
+counted off in tiles; a unit of work is one tile between one choice of the end columns. Mirroring
+and renaming colours map the middles onto themselves, so one choice of ends stands for all like it.
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
@@ -45,7 +45,9 @@ cdef Space space_for(Engine engine) except *:
     )
 
 
-cdef inline uint8_t *cell_at(const Space *space, uint8_t *board, int column, int row) noexcept nogil:
+cdef inline uint8_t *cell_at(
+    const Space *space, uint8_t *board, int column, int row
+) noexcept nogil:
     return board + (space.rules.height - 1 - row) * space.rules.width + column
 
 
@@ -53,7 +55,9 @@ cdef inline int end_column(const Space *space, int end) noexcept nogil:
     return end * (space.rules.width - 1)
 
 
-cdef void write_column(const Space *space, uint8_t *board, int column, uint64_t state) noexcept nogil:
+cdef void write_column(
+    const Space *space, uint8_t *board, int column, uint64_t state
+) noexcept nogil:
     cdef int row
     for row in range(space.rules.height):
         if state:
@@ -155,7 +159,9 @@ cdef void run_on_kernel(const Space *space, Tile *tile, uint8_t *ends) noexcept 
     space.kernel.chains(space.rules, tile.blocks, tile.count, tile.counts)
 
 
-cdef void run_on_flood(const Space *space, Tile *tile, uint8_t *ends, uint16_t *counts) noexcept nogil:
+cdef void run_on_flood(
+    const Space *space, Tile *tile, uint8_t *ends, uint16_t *counts
+) noexcept nogil:
     cdef size_t i
     for i in range(tile.count):
         copy_ends(space, tile.cells + i * space.size, ends)
@@ -215,7 +221,9 @@ def visit(Engine engine not None, uint64_t first, uint64_t stop, bint verify):
             if space.ends == 2:
                 write_column(&space, ends, 0, number // space.column_states)
             if space.ends:
-                write_column(&space, ends, end_column(&space, space.ends - 1), number % space.column_states)
+                write_column(
+                    &space, ends, end_column(&space, space.ends - 1), number % space.column_states
+                )
             weight = 1 if verify else weight_of(&space, ends, number)
             if not weight:
                 continue

@@ -82,7 +82,7 @@ cdef inline Py_ssize_t visit(
 
 
 cdef inline Py_ssize_t list_starts(Flood *flood, uint16_t *starts) noexcept nogil:
-    """The cells worth flooding from: any group of three or more has one with two like neighbours."""
+    """Where to flood from: any group of three or more has a cell with two like neighbours."""
     cdef Py_ssize_t stride = flood.stride, end = floor_of(flood, flood.rules.width), cell, count = 0
     cdef uint8_t needed = <uint8_t>min(flood.rules.pop - 1, 2), color, alike
     cdef const uint8_t *cells = flood.cells

@@ -1,5 +1,6 @@
 cimport cython
 
+
 @cython.final
 cdef class Borrowed:
     cdef Py_buffer views[8]

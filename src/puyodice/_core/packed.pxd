@@ -25,7 +25,9 @@ cdef inline Packed borrow_packed(Borrowed memory, Engine engine, boards, size_t 
 
 
 cdef inline uint16_t occupied_in(const pd_block *block, int column, size_t lane) noexcept nogil:
-    return block.lanes[column][0][lane] | block.lanes[column][1][lane] | block.lanes[column][2][lane]
+    return (
+        block.lanes[column][0][lane] | block.lanes[column][1][lane] | block.lanes[column][2][lane]
+    )
 
 
 cdef inline void heights_of(const Packed *boards, size_t board, int32_t *heights) noexcept nogil:

@@ -26,7 +26,7 @@ cdef inline uint64_t each_byte(uint64_t value) noexcept nogil:
 
 
 cdef inline uint64_t where_less(uint64_t word, uint64_t limit) noexcept nogil:
-    """All ones in the bytes that are below `limit`. Bytes are below 128, and `limit` at most that."""
+    """All ones in the bytes below `limit`. Bytes are below 128, and `limit` at most that."""
     return ((each_byte(127 + limit) - word) >> 7 & each_byte(1)) * 255
 
 
@@ -47,7 +47,7 @@ cdef inline int random_board(
     const puyodice_rules *rules, const uint8_t *row_limits, uint64_t state, int kind, int colors,
     uint8_t *board,
 ) noexcept nogil:
-    """Writes up to seven bytes past the board. Returns the kind; a stable one is not yet resolved."""
+    """Writes up to 7 bytes too many. Returns the kind; a stable board is not yet resolved."""
     cdef uint64_t depths[STRIPS]
     cdef uint64_t above[STRIPS]
     cdef uint64_t cells, bits = 0, sixteenths = 0
@@ -101,7 +101,8 @@ def boards(
     with nogil:
         for i in range(count):
             made = random_board(
-                rules, row_limits, stream_for(seed, start + i), kind, colors, drafts + waiting * size
+                rules, row_limits, stream_for(seed, start + i), kind, colors,
+                drafts + waiting * size,
             )
             memcpy(cells + i * size, drafts + waiting * size, size)
             homes[waiting] = i

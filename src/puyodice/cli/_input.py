@@ -16,7 +16,6 @@ file_argument = click.argument("file", default="-")
 settle_option = click.option("--settle", is_flag=True, help="Let floating puyos drop first.")
 
 RULE_NAMES = click.Choice(["boj", "tsu"], case_sensitive=False)
-_BLOCK = 1 << 20
 
 
 def named_rules(name: str) -> "Rules":
@@ -30,14 +29,12 @@ def is_url(file: str) -> bool:
 
 
 def _read(file: str, limit: int) -> bytes:
-    """At most a block more than `limit`, so that an endless input is refused quickly."""
+    """At most a byte more than `limit`, so that an endless input is refused quickly."""
     if file == "-" and sys.stdin is None:
         raise InputError("standard input is closed: name a file")
-    content = bytearray()
     with click.open_file(file, "rb") as stream:
-        while len(content) <= limit and (block := stream.read1(_BLOCK)):
-            content += block
-    return bytes(content)
+        content: bytes = stream.read(limit + 1)
+    return content
 
 
 def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":

@@ -72,9 +72,8 @@ def command(
                 progress=advance,
             )
         except KeyboardInterrupt:
-            note(
-                f"{passed:,} cases passed; go on with --start {start + passed} --cases {cases - passed}"
-            )
+            rest = f"--start {start + passed} --cases {cases - passed}"
+            note(f"{passed:,} cases passed; go on with {rest}")
             raise
 
     rate = report.cases / report.seconds

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -188,7 +188,7 @@ class Outcome:
 
 def _items(name: str, values: Iterable[Any], limit: int) -> list[Any]:
     try:
-        too_long = hasattr(values, "__len__") and len(values) > limit
+        too_long = isinstance(values, Sized) and len(values) > limit
         items = [] if too_long else list(itertools.islice(values, limit + 1))
     except TypeError:
         raise InputError(f"{name} must be a sequence, not {brief(values)}") from None

@@ -60,7 +60,9 @@ class _Record(NamedTuple):
 
 
 def parse_game(text: str | bytes) -> Parsed:
-    records = (_Record(line, line.text.split()) for line in filled_lines(text, TEXT_LIMIT))
+    records: Iterator[_Record] = (
+        _Record(line, line.text.split()) for line in filled_lines(text, TEXT_LIMIT)
+    )
     header = _skip_heading(records)
     whole = None
     if len(header.words) > 5 and next(records, None) is None:
@@ -94,7 +96,8 @@ def parse_game(text: str | bytes) -> Parsed:
     if len(moves) < count:
         raise last.error(
             len(last.words),
-            f"too few numbers: K is {count:,}, but the input ends after {counted(len(moves), 'command')}",
+            f"too few numbers: K is {count:,}, but the input ends after "
+            + counted(len(moves), "command"),
         )
     return Parsed(bytes(cells), columns, position, bytes(moves))
 

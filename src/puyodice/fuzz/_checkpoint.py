@@ -68,7 +68,8 @@ def load(path: Path, parameters: dict[str, object]) -> Progress:
     for name, value in parameters.items():
         if (saved := content["parameters"].get(name)) != value:
             raise InputError(
-                f"{path} is the checkpoint of another run: its {name} is {brief(saved)}, not {brief(value)}"
+                f"{path} is the checkpoint of another run: "
+                f"its {name} is {brief(saved)}, not {brief(value)}"
             )
     return Progress(
         content["done"], {value: (count, case) for value, count, case in content["tally"]}

@@ -21,7 +21,8 @@ WIDEST_VECTOR = 32
 
 
 class Problem(Protocol):
-    oracle: str
+    @property
+    def oracle(self) -> str: ...
 
     def answers(self, batch: Batch) -> Answers:
         """The oracle's answers."""

@@ -28,7 +28,8 @@ def _checked_size(size: int, noun: str) -> int:
     if size >= CASE_LIMIT:
         written = f"{size:,}" if size < 10**60 else f"about 10^{math.log10(size):.0f}"
         raise InputError(
-            f"this space has {written} {noun}, and the limit is 2^63 - 1: sample it with fuzz instead"
+            f"this space has {written} {noun}, and the limit is 2^63 - 1: "
+            "sample it with fuzz instead"
         )
     return size
 

@@ -12,7 +12,7 @@ from puyodice.puyo._moves import Children, expand, hashes, promise
 from puyodice.puyo._pairs import Placement, checked_queue
 from puyodice.puyo._puzzle import Solution
 
-DEFAULT_WIDTH = 1500
+DEFAULT_WIDTH = 2000
 _MEMORY_LIMIT = 1 << 32
 
 Evaluate = Callable[[Bytes], ArrayLike]

@@ -126,5 +126,6 @@ def potential(
 def promise(boards: Bytes, rules: Rules, threads: int | None) -> NDArray[np.int32]:
     """The default evaluation of the beam search: potential first, then like neighbours."""
     source = Source(boards, rules, False)
-    links = _measure(source, features.links, np.empty(source.count, np.int32), threads)
-    return links + 4 * potential(boards, 2, rules=rules, threads=threads).astype(np.int32)
+    values = _measure(source, features.links, np.empty(source.count, np.int32), threads)
+    values += 16 * potential(boards, 2, rules=rules, threads=threads).astype(np.int32)
+    return values

@@ -71,11 +71,14 @@ class _Search:
                 hope &= (present == 0) | (possible > 0)
         return hope & (groups >= (self.goal.chains or 0))
 
+    def is_clear(self, boards: Bytes) -> NDArray[np.bool_]:
+        return np.asarray(~self.must_go[boards].any(axis=(1, 2)))
+
     def winners(self, children: Children, parents: Bytes) -> NDArray[np.intp]:
         chains = self.goal.chains
         if chains is None:
             # Without a pop, only a board that was clear already can be clear now.
-            was_clear = ~self.must_go[parents].any(axis=(1, 2))
+            was_clear = self.is_clear(parents)
             found = np.flatnonzero((children.chains > 0) | was_clear[children.parents])
         else:
             found = np.flatnonzero(
@@ -83,10 +86,10 @@ class _Search:
             )
         if self.goal.clear is None:
             return found
-        return found[~self.must_go[children.boards[found]].any(axis=(1, 2))]
+        return found[self.is_clear(children.boards[found])]
 
     def below(self, boards: Bytes, paths: Bytes, done: float, share: float) -> Iterator[Solution]:
-        """The solutions that continue `paths`, which led to `boards` and are `share` of all work."""
+        """The solutions that continue `paths` from `boards`, which are `share` of all work."""
         depth = paths.shape[1]
         children = expand(boards, self.pairs[depth], rules=self.rules, threads=1)
 

@@ -1,0 +1,64 @@
+"""The benchmark's own C code: the plain baselines, and a loop over the C API. It needs `cc`."""
+
+import ctypes
+import functools
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import puyodice
+from puyodice import capi
+
+IGNORED = 255
+
+
+@functools.cache
+def _library(source: str, *flags: str) -> ctypes.CDLL:
+    with tempfile.TemporaryDirectory() as folder:
+        built, path = f"{folder}/library.so", Path(__file__).with_name(source)
+        command = ["cc", "-O3", "-march=native", "-shared", "-fPIC", *flags, path, "-o", built]
+        subprocess.run(command, check=True)
+        return ctypes.CDLL(built)
+
+
+def plain_chains(boards: np.ndarray) -> np.ndarray:
+    """Chain counts by a flood fill that is compiled for this size of board."""
+    count, height, width = boards.shape
+    out = np.empty(count, np.uint8)
+    library = _library("plain.c", f"-DH={height}", f"-DW={width}")
+    library.plain_chains(boards.ctypes, ctypes.c_size_t(count), out.ctypes)
+    return out
+
+
+def plain_dice(grids: np.ndarray, starts: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """The top face after each move, or IGNORED."""
+    games, rows, columns = grids.shape
+    tops, size = np.empty_like(moves), ctypes.c_size_t
+    _library("plain.c").plain_dice(
+        grids.ctypes,
+        size(games),
+        rows,
+        columns,
+        starts.ctypes,
+        moves.ctypes,
+        size(moves.shape[1]),
+        tops.ctypes,
+    )
+    return tops
+
+
+class Fields:
+    """Boards as `puyodice_field`s."""
+
+    def __init__(self, boards: np.ndarray) -> None:
+        self.library = _library("one_by_one.c", f"-I{puyodice.get_include()}")
+        self.api, self.count = ctypes.c_void_p(capi.address()), ctypes.c_size_t(len(boards))
+        self.fields = np.empty(len(boards), capi.FIELD)
+        self.library.pack_each(self.api, boards.ctypes, self.count, self.fields.ctypes)
+
+    def chains(self) -> np.ndarray:
+        out = np.empty(len(self.fields), np.uint16)
+        self.library.chains_of_each(self.api, self.fields.ctypes, self.count, out.ctypes)
+        return out

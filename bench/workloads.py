@@ -1,0 +1,66 @@
+"""The boards and games that are timed. They come from NumPy's generator, not from puyodice's."""
+
+import numpy as np
+from native import plain_chains
+
+from puyodice import puyo
+
+BOARDS = 65_536
+COLORS = 4
+
+
+def full(rng: np.random.Generator, count: int = BOARDS) -> np.ndarray:
+    return rng.integers(1, COLORS + 1, (count, 12, 6), np.uint8)
+
+
+def ragged(rng: np.random.Generator, count: int = BOARDS) -> np.ndarray:
+    heights = rng.integers(0, 13, (count, 1, 6))
+    return full(rng, count) * (np.arange(12)[:, None] >= 12 - heights)
+
+
+def long(rng: np.random.Generator, count: int = BOARDS) -> np.ndarray:
+    """Hill-climb a sixteenth of the boards, then repeat them with colours renamed."""
+    boards = full(rng, -(-count // 16))
+    best, each = plain_chains(boards), np.arange(len(boards))
+    for _ in range(150):
+        trial = boards.copy()
+        colors = rng.integers(1, COLORS + 1, len(each))
+        trial.reshape(-1, 72)[each, rng.integers(0, 72, len(each))] = colors
+        counts = plain_chains(trial)
+        keep = counts >= best
+        boards[keep], best[keep] = trial[keep], counts[keep]
+    renamed = [
+        np.append(0, rng.permutation(COLORS) + 1).astype(np.uint8)[boards] for _ in range(16)
+    ]
+    return rng.permutation(np.concatenate(renamed))[:count]
+
+
+CHAIN_WORKLOADS = {"ragged": ragged, "full": full, "long": long}
+
+
+def mid_game(rng: np.random.Generator, count: int = 4096) -> np.ndarray:
+    """Stable Tsu boards of 36 puyos, from random moves that pop nothing. All 22 placements fit."""
+    boards = np.zeros((1, 13, 6), np.uint8)
+    for _ in range(18):
+        quiet = []
+        for group in np.array_split(boards, min(len(boards), 16)):
+            children = puyo.expand(group, "".join(rng.choice(list("RGBP"), 2)), rules=puyo.TSU)
+            quiet.append(
+                children.boards[(children.chains == 0) & ~children.boards[:, 2].any(axis=1)]
+            )
+        boards = rng.permutation(np.concatenate(quiet))[:count]
+    return boards
+
+
+def small(rng: np.random.Generator, count: int = BOARDS) -> np.ndarray:
+    """A uniform sample of the settled 4 x 4 boards with 3 colours."""
+    heights = rng.choice(5, (count, 1, 4), p=3.0 ** np.arange(5) / 121)
+    return rng.integers(1, 4, (count, 4, 4), np.uint8) * (np.arange(4)[:, None] >= 4 - heights)
+
+
+def games(rng: np.random.Generator, count: int = 4096) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """20 x 20 maps with 1,000 random moves each."""
+    grids = rng.integers(0, 10, (count, 20, 20), np.uint8)
+    starts = rng.integers(0, 20, (count, 2), np.int64)
+    grids[np.arange(count), starts[:, 0], starts[:, 1]] = 0
+    return grids, starts, rng.integers(1, 5, (count, 1000), np.uint8)
