@@ -118,7 +118,7 @@ def test_the_window_follows_the_die(tab):
     tab.open(on_a_huge_map())
     assert (tab.text(".die"), tab.texts(".index")[1]) == ("208", "1990")
     tab.press("RIGHT")
-    assert (tab.text(".die"), tab.texts(".index")[1]) == ("0", "1991")
+    assert (tab.text(".die"), tab.texts(".index")[2]) == ("0", "1992")
 
 
 def test_markup_in_titles_and_notes_stays_text(tab):

@@ -61,6 +61,15 @@ def test_an_empty_board_is_one_row(capsys):
     assert capsys.readouterr().out == "End\n| .  .  . |\n+---------+\n0 chains, score 0\n\n"
 
 
+@pytest.mark.parametrize(
+    ("row", "caption"),
+    [("7777......", "4 of colour 7: +40"), ("RRRRGGGG" * 3, "24 puyos in 6 groups")],
+)
+def test_captions_stay_clear_with_digits_and_many_groups(capsys, row, caption):
+    explain(puyo_replay([row]))
+    assert caption in capsys.readouterr().out
+
+
 def test_a_huge_map_shows_a_window(capsys):
     explain(on_a_huge_map())
     text = capsys.readouterr().out

@@ -1,6 +1,5 @@
 """What happens in each step, in words."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from puyodice._errors import counted
 from puyodice.render.layout import BOTTOM, TOP
 from puyodice.render.replay import Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
 
+_GROUPS_LISTED = 4
 _DIRECTIONS = {1: "east", 2: "west", 3: "north", 4: "south"}
 
 
@@ -29,15 +29,14 @@ def puyo_captions(replay: PuyoReplay) -> list[Caption]:
 
 
 def _popped(step: PuyoFrame) -> str:
-    kinds = Counter(
-        (step.rows[row][column], len(group))
-        for group in step.groups
-        for row, column in [min(group)]
-    )
-    parts = [
-        f"{size} {color}" + (f" ({times} times)" if times > 1 else "")
-        for (color, size), times in kinds.items()
-    ]
+    if len(step.groups) > _GROUPS_LISTED:
+        parts = [f"{sum(map(len, step.groups)):,} puyos in {len(step.groups):,} groups"]
+    else:
+        parts = []
+        for group in step.groups:
+            row, column = min(group)
+            color = step.rows[row][column]
+            parts.append(f"{len(group)} {'of colour ' if color.isdigit() else ''}{color}")
     if step.garbage:
         parts.append(f"{len(step.garbage)} garbage")
     return ", ".join(parts)

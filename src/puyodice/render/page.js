@@ -100,7 +100,10 @@ function dicePainter() {
     const left = clamp(step.at[1] - data.window / 2, west, west + width - columns);
     const boxes = [element("index")];
     let largest = 0;
-    for (let column = left; column < left + columns; column++) boxes.push(element("index", column));
+    for (let column = left; column < left + columns; column++) {
+      const crowded = column > 999 && column % 2 === 1;
+      boxes.push(element("index", crowded ? "" : column));
+    }
     for (let row = top; row < top + rows; row++) {
       boxes.push(element("index", row));
       for (let column = left; column < left + columns; column++) {
