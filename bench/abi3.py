@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 TIMER = """
 import timeit
 from puyodice import puyo
-boards = [puyo.Board(cells) for cells in puyo.random_boards(20_000, seed=0, kind="ragged", colors=4)]
+boards = list(map(puyo.Board, puyo.random_boards(20_000, seed=0, kind="ragged", colors=4)))
 print(min(timeit.repeat(lambda: [b.chains() for b in boards], number=1, repeat=30)) / len(boards))
 """
 

@@ -85,7 +85,7 @@ def generators() -> list[list[str]]:
         ["`random_boards`, mixed, one core", f"{figure(each * 1e9)} ns a board"],
         [
             "`board_with_chains(18)`, 200 seeds",
-            f"median {statistics.median(searches) * 1e3:.0f} ms, longest {max(searches) * 1e3:.0f} ms",
+            f"median {statistics.median(searches):.2f} s, longest {max(searches):.2f} s",
         ],
     ]
 

@@ -3,13 +3,14 @@
 The library exports these C functions. Cells are as in puyodice, with at most four colours.
 
     const char *peer_name(void);
-    void *peer_load(const uint8_t *cells, size_t count, int height);   into its own layout; not timed
+    void *peer_load(const uint8_t *cells, size_t count, int height);
     void peer_free(void *boards);
     void peer_chains(void *boards, uint16_t *chains);
     void peer_simulate(void *boards, uint16_t *chains, int64_t *scores);
     void peer_expand(void *boards, int pivot, int child, uint16_t *chains, int64_t *scores);
 
-`peer_expand` writes 22 results for each board, by column and then rotation.
+`peer_load` converts to the peer's own layout, and is not timed. `peer_expand` writes 22 results for
+each board, by column and then rotation.
 """
 
 import ctypes

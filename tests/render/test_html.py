@@ -5,7 +5,6 @@ import shutil
 import pytest
 from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
-from puyodice import InputError
 from puyodice.render import html
 
 MARKUP = (
@@ -19,12 +18,6 @@ def test_a_page_refers_to_nothing_else():
 
 def test_a_page_holds_only_the_part_of_a_map_that_it_shows():
     assert len(html.page(on_a_huge_map(), title="t")) < 20_000
-
-
-def test_too_many_commands_are_refused():
-    endless = SHORT_WALK._replace(frames=SHORT_WALK.frames[:1] * 100_001)
-    with pytest.raises(InputError, match="at most 100,000 commands, not 100,001"):
-        html.page(endless, title="t")
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,12 @@ from pathlib import Path
 import pytest
 
 from puyodice import puyo
-from puyodice.render import svg
 
 PICTURE = Path(__file__).parents[2] / "docs" / "chain.svg"
 
 
 def drawn():
-    return svg.chain(puyo.Board.parse(".Y....\n.YG...\nRRYG..\nRRYGG.")._replay())
+    return puyo.Board.parse(".Y....\n.YG...\nRRYG..\nRRYGG.").simulate()._repr_svg_()
 
 
 @pytest.mark.skipif(not PICTURE.parent.exists(), reason="needs the docs")

@@ -9,9 +9,8 @@ from puyodice._core.batch cimport resolve_cells
 from puyodice._core.dice cimport roll_games, step_once
 from puyodice._core.engine cimport find_kernel
 from puyodice._core.flood cimport valid_rules
-from puyodice._core.kernel cimport PD_WIDTH, pd_fits, pd_kernel
+from puyodice._core.kernel cimport PD_WIDTH, pd_drops, pd_fits, pd_kernel
 from puyodice._core.placing cimport (
-    Drops,
     can_place,
     drops_for,
     find_reach,
@@ -125,7 +124,7 @@ cdef int field_place(
 ) noexcept nogil:
     cdef int32_t heights[PD_WIDTH]
     cdef int code = prepare_pair(rules, field, pivot, child, heights)
-    cdef Drops drops
+    cdef pd_drops drops
     if code:
         return code
     if not can_place(rules, heights, find_reach(rules, heights), placement):

@@ -6,12 +6,13 @@ from libc.string cimport memcpy, memset
 from puyodice._core.batch cimport resolve_cells
 from puyodice._core.engine cimport Engine
 from puyodice._core.field cimport count_bits, field_in_lane, hash_field, pack_field
+from puyodice._core.flood cimport MAX_WIDTH
 from puyodice._core.kernel cimport PD_BLOCK, PD_PLANES, blocks_for, pd_block, pd_fits, pd_kernel
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.mixing cimport hash_bytes
-from puyodice._core.packed cimport Packed, borrow_packed, drop_on_block, heights_of, occupied_in
+from puyodice._core.packed cimport Packed, borrow_packed, heights_of, occupied_in
 from puyodice._core.placing cimport drop_on_cells
-from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field
+from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field, puyodice_rules
 
 
 def heights(Engine engine not None, packed, size_t count, out):
@@ -19,9 +20,11 @@ def heights(Engine engine not None, packed, size_t count, out):
     cdef Packed boards = borrow_packed(memory, engine, packed, count)
     cdef size_t width = engine.rules.width, board
     cdef int32_t *result = <int32_t *>memory.write(out, count, width * sizeof(int32_t))
+    cdef int32_t of_board[MAX_WIDTH]
     with nogil:
         for board in range(count):
-            heights_of(&boards, board, result + board * width)
+            heights_of(&boards, board, of_board)
+            memcpy(result + board * width, of_board, width * sizeof(int32_t))
 
 
 def hashes(Engine engine not None, packed, size_t count, out):
@@ -40,6 +43,21 @@ def hashes(Engine engine not None, packed, size_t count, out):
             else:
                 pack_field(boards.rules, boards.cells + board * boards.size, &field)
             result[board] = hash_field(&field)
+
+
+cdef inline void drop_on_block(
+    const puyodice_rules *rules, pd_block *block, int column, int color
+) noexcept nogil:
+    """Add a puyo to every board, where it fits. Compilers turn these loops into vector code."""
+    cdef uint16_t tops[32]
+    cdef uint16_t rows = <uint16_t>((1u << rules.height) - 1)
+    cdef int lane, plane
+    for lane in range(PD_BLOCK):
+        tops[lane] = <uint16_t>(occupied_in(block, column, lane) + 1) & rows
+    for plane in range(PD_PLANES):
+        if color >> plane & 1:
+            for lane in range(PD_BLOCK):
+                block.lanes[column][plane][lane] |= tops[lane]
 
 
 cdef void potential_of_block(

@@ -1,5 +1,5 @@
 # One board in the kernel's layout. The rules must fit the kernel.
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 from puyodice._core.kernel cimport PD_GARBAGE, PD_PLANES, PD_WIDTH, pd_block
@@ -65,19 +65,19 @@ cdef inline void field_in_lane(
             field.planes[plane][column] = block.lanes[column][plane][lane]
 
 
-cdef inline int count_bits(uint32_t bits) noexcept nogil:
-    """Of a 16-bit value."""
-    bits -= bits >> 1 & 0x5555
-    bits = (bits & 0x3333) + (bits >> 2 & 0x3333)
-    bits = (bits + (bits >> 4)) & 0x0F0F
-    return (bits + (bits >> 8)) & 31
+cdef inline uint64_t count_bits(uint64_t bits) noexcept nogil:
+    """Of each 16-bit part."""
+    bits -= bits >> 1 & 0x5555555555555555ULL
+    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
+    bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL
+    return (bits + (bits >> 8)) & 0x001F001F001F001FULL
 
 
 cdef inline void field_heights(const puyodice_field *field, int32_t *heights) noexcept nogil:
     """Writes six heights."""
     cdef int column
     for column in range(PD_WIDTH):
-        heights[column] = count_bits(occupied(field, column))
+        heights[column] = <int32_t>count_bits(occupied(field, column))
 
 
 cdef inline void drop_on_field(

@@ -10,11 +10,20 @@ cdef extern from "kernel.h" nogil:
         PD_PLANES
         PD_GARBAGE
         PD_BLOCK
-        PD_NO_BOARD
+        PD_PARENTS
+        PD_PADDED_BOARD
         PD_MAP_CELLS
 
     ctypedef struct pd_block:
         uint16_t lanes[6][3][32]
+
+    ctypedef struct pd_drops:
+        int columns[2]
+        int colors[2]
+
+    ctypedef struct pd_families:
+        uint16_t start[256]
+        uint16_t drops[2][256]
 
     ctypedef struct pd_kernel:
         const char *name
@@ -26,10 +35,11 @@ cdef extern from "kernel.h" nogil:
         void (*simulate)(
             const puyodice_rules *, const pd_block *, size_t, uint16_t *, int64_t *, uint8_t *
         ) noexcept nogil
-        void (*simulate_to)(
-            const puyodice_rules *, const pd_block *, size_t, const uint16_t *,
-            uint16_t *, int64_t *, uint8_t *,
+        void (*resolve_children)(
+            const puyodice_rules *, const pd_block *, size_t, const pd_drops *, int,
+            const pd_families *, uint16_t *, int64_t *, uint8_t *,
         ) noexcept nogil
+        void (*repeat)(uint8_t *, const uint8_t *, size_t, size_t) noexcept nogil
         int (*field_chains)(const puyodice_rules *, const puyodice_field *) noexcept nogil
         int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *) noexcept nogil
         int (*roll)(

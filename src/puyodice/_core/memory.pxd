@@ -3,7 +3,7 @@ cimport cython
 
 @cython.final
 cdef class Borrowed:
-    cdef Py_buffer views[8]
+    cdef Py_buffer views[12]
     cdef int held
 
     cdef void *hold(self, object source, size_t count, size_t size, int flags) except? NULL

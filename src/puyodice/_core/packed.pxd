@@ -1,9 +1,9 @@
 # Checked boards, as an engine takes them packed: blocks on a kernel, else cells.
-from libc.stdint cimport int32_t, uint8_t, uint16_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
 from puyodice._core.engine cimport Engine
 from puyodice._core.field cimport count_bits
-from puyodice._core.kernel cimport PD_BLOCK, PD_PLANES, blocks_for, pd_block
+from puyodice._core.kernel cimport PD_BLOCK, blocks_for, pd_block
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.placing cimport cell_heights
 from puyodice.capi cimport puyodice_rules
@@ -30,27 +30,22 @@ cdef inline uint16_t occupied_in(const pd_block *block, int column, size_t lane)
     )
 
 
+cdef inline void lane_heights(const pd_block *block, size_t lane, int32_t *heights) noexcept nogil:
+    """Writes six heights, counting three columns at a time."""
+    cdef uint64_t three
+    cdef int half, i
+    for half in range(2):
+        three = 0
+        for i in range(3):
+            three |= <uint64_t>occupied_in(block, 3 * half + i, lane) << 16 * i
+        three = count_bits(three)
+        for i in range(3):
+            heights[3 * half + i] = <uint16_t>(three >> 16 * i)
+
+
 cdef inline void heights_of(const Packed *boards, size_t board, int32_t *heights) noexcept nogil:
-    cdef int column
+    """`heights` needs room for six, however narrow the board is."""
     if boards.cells:
         cell_heights(boards.rules, boards.cells + board * boards.size, heights)
-        return
-    for column in range(boards.rules.width):
-        heights[column] = count_bits(
-            occupied_in(boards.blocks + board // PD_BLOCK, column, board % PD_BLOCK)
-        )
-
-
-cdef inline void drop_on_block(
-    const puyodice_rules *rules, pd_block *block, int column, int color
-) noexcept nogil:
-    """Add a puyo to every board, where it fits. Compilers turn these loops into vector code."""
-    cdef uint16_t tops[32]
-    cdef uint16_t rows = <uint16_t>((1u << rules.height) - 1)
-    cdef int lane, plane
-    for lane in range(PD_BLOCK):
-        tops[lane] = <uint16_t>(occupied_in(block, column, lane) + 1) & rows
-    for plane in range(PD_PLANES):
-        if color >> plane & 1:
-            for lane in range(PD_BLOCK):
-                block.lanes[column][plane][lane] |= tops[lane]
+    else:
+        lane_heights(boards.blocks + board // PD_BLOCK, board % PD_BLOCK, heights)

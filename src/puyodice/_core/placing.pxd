@@ -1,6 +1,7 @@
 # Where a pair can go, from the heights of the columns alone. A placement is 4 * column + rotation.
 from libc.stdint cimport int32_t, uint8_t
 
+from puyodice._core.kernel cimport pd_drops
 from puyodice.capi cimport puyodice_rules
 
 cdef enum:
@@ -9,11 +10,6 @@ cdef enum:
 # The columns that a pair can reach; none if left > right.
 cdef struct Reach:
     int left, right
-
-# Two puyos, in the order in which they land.
-cdef struct Drops:
-    int columns[2]
-    int colors[2]
 
 
 cdef inline int spawn_column(const puyodice_rules *rules) noexcept nogil:
@@ -79,8 +75,8 @@ cdef inline int list_placements(
     return count
 
 
-cdef inline Drops drops_for(int placement, int pivot, int child) noexcept nogil:
-    cdef Drops drops
+cdef inline pd_drops drops_for(int placement, int pivot, int child) noexcept nogil:
+    cdef pd_drops drops
     cdef int child_first = placement % 4 == CHILD_BELOW
     drops.columns[0] = placement // 4
     drops.columns[1] = child_column(placement)
@@ -117,6 +113,6 @@ cdef inline void drop_on_cells(
 cdef inline void place_on_cells(
     const puyodice_rules *rules, uint8_t *cells, int placement, int pivot, int child
 ) noexcept nogil:
-    cdef Drops drops = drops_for(placement, pivot, child)
+    cdef pd_drops drops = drops_for(placement, pivot, child)
     drop_on_cells(rules, cells, drops.columns[0], drops.colors[0])
     drop_on_cells(rules, cells, drops.columns[1], drops.colors[1])

@@ -154,3 +154,15 @@ static void unpack(const puyodice_rules *rules, const pd_block *blocks, size_t c
         scatter_boards(rules, &b, LANE_INDEX, count - first, cells + first * board_size(rules));
     }
 }
+
+static void repeat(uint8_t *copies, const uint8_t *board, size_t size, size_t count) {
+    lanes head[64 / sizeof(lanes)];
+    uint8_t tail[PD_PADDED_BOARD - 64];
+    memcpy(head, board, 64);
+    memcpy(tail, board + 64, sizeof tail);
+    for (; count; count--, copies += size) {
+        PD_UNROLL for (size_t i = 0; i < 64 / sizeof(lanes); i++)
+            memcpy(copies + i * sizeof(lanes), head + i, sizeof(lanes));
+        memcpy(copies + 64, tail, sizeof tail);
+    }
+}

@@ -26,11 +26,12 @@
 #include "step.h"
 #include "score.h"
 #include "convert.h"
+#include "pool.h"
 #include "batch.h"
 #include "single.h"
 #include "roll.h"
 
 const pd_kernel KERNEL = {
-    KERNEL_NAME, pack, unpack, batch_chains, batch_simulate, simulate_to,
+    KERNEL_NAME, pack, unpack, batch_chains, batch_simulate, resolve_children, repeat,
     field_chains, field_simulate, roll, LANES,
 };

@@ -40,7 +40,9 @@ enum {
     PD_BLOCK = 32,
     PD_SEGMENT = 32768, /* Boards are numbered in a 16-bit lane. */
     PD_NO_BOARD = 0xFFFF,
-    PD_MAP_CELLS = 32767 /* So are the cells of a map. */
+    PD_PARENTS = 256,
+    PD_PADDED_BOARD = 80,
+    PD_MAP_CELLS = 32767 /* A cell of a map is numbered in a lane too. */
 };
 
 /* 32 boards, one in each 16-bit lane; the same on every back end. Bit r of a lane is row r from
@@ -48,6 +50,17 @@ enum {
 typedef struct {
     uint16_t lanes[PD_WIDTH][PD_PLANES][PD_BLOCK];
 } pd_block;
+
+/* The two puyos of a pair, in the order in which they land. */
+typedef struct {
+    int columns[2], colors[2];
+} pd_drops;
+
+/* For each parent: where its children start, and a bit for each drop that gives it one (the first
+ * 16 drops, then the rest). Parents that only fill the last block have no bit set. */
+typedef struct {
+    uint16_t start[PD_PARENTS], drops[2][PD_PARENTS];
+} pd_families;
 
 typedef struct {
     const char *name;
@@ -57,10 +70,13 @@ typedef struct {
     void (*chains)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains);
     void (*simulate)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains,
                      int64_t *scores, uint8_t *finals);
-    /* Board i is reported at indices[i], or not at all if that is PD_NO_BOARD. `count` is a multiple
-     * of PD_BLOCK, and at most PD_SEGMENT. */
-    void (*simulate_to)(const puyodice_rules *, const pd_block *, size_t count,
-                        const uint16_t *indices, uint16_t *chains, int64_t *scores, uint8_t *finals);
+    /* Lands each of `drops` on each of at most PD_PARENTS boards, and reports at least the children
+     * that pop. */
+    void (*resolve_children)(const puyodice_rules *, const pd_block *, size_t count,
+                             const pd_drops *drops, int placements, const pd_families *,
+                             uint16_t *chains, int64_t *scores, uint8_t *finals);
+    /* Writes `count` copies of a board of `size` cells, but moves PD_PADDED_BOARD bytes for each. */
+    void (*repeat)(uint8_t *copies, const uint8_t *board, size_t size, size_t count);
     int (*field_chains)(const puyodice_rules *, const puyodice_field *);
     int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *score);
     /* Plays exactly `games_at_once` dice games in place, on maps of at most PD_MAP_CELLS cells.

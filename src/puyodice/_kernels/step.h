@@ -8,7 +8,7 @@ typedef struct {
 
 typedef struct {
     edges edges[PD_WIDTH];
-    lanes popped[PD_WIDTH];
+    lanes seeds[PD_WIDTH], popped[PD_WIDTH];
 } pops;
 
 PD_INLINE void load_boards(boards *b, const pd_block *blocks, size_t first) {
@@ -34,7 +34,7 @@ PD_INLINE lanes joined(lanes found, const pops *s, const lanes *cells, int c) {
 /* Finds what pops in the `ready` lanes. Each stage trails the one before it by a column, so that
  * few vectors are live at once. */
 PD_INLINE void find_pops(pops *s, const boards *b, lanes ready, row_masks masks, int plain) {
-    lanes two[PD_WIDTH], three[PD_WIDTH], seeds[PD_WIDTH];
+    lanes two[PD_WIDTH], three[PD_WIDTH], *const seeds = s->seeds;
     PD_UNROLL for (int c = 0; c < PD_WIDTH + 2; c++) {
         if (c < PD_WIDTH) {
             edges *e = &s->edges[c];

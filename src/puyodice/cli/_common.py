@@ -19,16 +19,15 @@ PROBLEM = _Problem(["puyo", "dice"], case_sensitive=False)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 threads_option = click.option("--threads", type=int, help="Default: all cores.")
+file_argument = click.argument("file", default="-")
+settle_option = click.option("--settle", is_flag=True, help="Let floating puyos drop first.")
+RULE_NAMES = click.Choice(["boj", "tsu"], case_sensitive=False)
 
 
 def print_json(value: object) -> None:
     import json
 
     click.echo(json.dumps(value))
-
-
-def note(message: str) -> None:
-    click.echo(f"puyodice: {message}", err=True)
 
 
 @contextlib.contextmanager

@@ -3,19 +3,12 @@
 import sys
 from typing import TYPE_CHECKING
 
-import click
-
 from puyodice import InputError
-from puyodice.cli._common import note
+from puyodice.cli._status import note
 
 if TYPE_CHECKING:
     from puyodice.dice import Game
     from puyodice.puyo import Board, Rules
-
-file_argument = click.argument("file", default="-")
-settle_option = click.option("--settle", is_flag=True, help="Let floating puyos drop first.")
-
-RULE_NAMES = click.Choice(["boj", "tsu"], case_sensitive=False)
 
 
 def named_rules(name: str) -> "Rules":
@@ -32,9 +25,10 @@ def _read(file: str, limit: int) -> bytes:
     """At most a byte more than `limit`, so that an endless input is refused quickly."""
     if file == "-" and sys.stdin is None:
         raise InputError("standard input is closed: name a file")
-    with click.open_file(file, "rb") as stream:
-        content: bytes = stream.read(limit + 1)
-    return content
+    if file == "-":
+        return sys.stdin.buffer.read(limit + 1)
+    with open(file, "rb") as stream:  # noqa: PTH123 (pathlib is slow to import)
+        return stream.read(limit + 1)
 
 
 def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":

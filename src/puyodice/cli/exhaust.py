@@ -5,9 +5,17 @@ import contextlib
 import click
 
 from puyodice import fuzz
-from puyodice.cli._common import PROBLEM, json_option, note, print_json, progress, threads_option
-from puyodice.cli._input import file_argument, read_game
+from puyodice.cli._common import (
+    PROBLEM,
+    file_argument,
+    json_option,
+    print_json,
+    progress,
+    threads_option,
+)
+from puyodice.cli._input import read_game
 from puyodice.cli._report import print_histogram, report_json
+from puyodice.cli._status import note
 from puyodice.dice import Game
 from puyodice.fuzz._cluster import dask_executor
 from puyodice.fuzz._exhaust import space_for

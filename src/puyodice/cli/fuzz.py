@@ -3,9 +3,18 @@
 import click
 
 from puyodice import fuzz
-from puyodice.cli._common import PROBLEM, json_option, note, print_json, progress, threads_option
-from puyodice.cli._input import RULE_NAMES, named_rules
+from puyodice._errors import counted
+from puyodice.cli._common import (
+    PROBLEM,
+    RULE_NAMES,
+    json_option,
+    print_json,
+    progress,
+    threads_option,
+)
+from puyodice.cli._input import named_rules
 from puyodice.cli._report import print_histogram, report_json
+from puyodice.cli._status import note
 from puyodice.puyo._generate import KINDS, Kind
 
 
@@ -86,8 +95,7 @@ def command(
         click.echo(f"{engine:{names}}  {seen:>{counts},}")
     click.echo()
     print_histogram(report, problem)
-    summary = (
-        f"No difference in {report.cases:,} cases ({report.seconds:.1f} s, {rate:,.0f} a second)."
-    )
+    pace = f"{report.seconds:.1f} s, {rate:,.0f} a second"
+    summary = f"No difference in {counted(report.cases, 'case')} ({pace})."
     click.echo(f"\n{report.counterexample or summary}")
     return not report.ok

@@ -1,11 +1,10 @@
 """`puyodice puyo`."""
 
-import sys
-
 import click
 
-from puyodice.cli._common import json_option, print_json
-from puyodice.cli._input import RULE_NAMES, file_argument, read_board, settle_option
+from puyodice.cli._answers import print_chains
+from puyodice.cli._common import RULE_NAMES, file_argument, json_option, print_json, settle_option
+from puyodice.cli._input import read_board
 from puyodice.cli._replay import explain_option, html_option, show_replay
 
 
@@ -32,7 +31,7 @@ def command(
     board = read_board(file, rules, settle)
     show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html, as_json)
     if not as_json:
-        sys.stdout.buffer.write(b"%d\n" % board.chains())
+        print_chains(board)
         return
     outcome = board.simulate()
     print_json(

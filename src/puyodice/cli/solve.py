@@ -8,8 +8,15 @@ import click
 
 from puyodice import puyo
 from puyodice._errors import counted
-from puyodice.cli._common import json_option, progress, threads_option
-from puyodice.cli._input import RULE_NAMES, is_url, named_rules, read_board, settle_option
+from puyodice.cli._common import (
+    RULE_NAMES,
+    file_argument,
+    json_option,
+    progress,
+    settle_option,
+    threads_option,
+)
+from puyodice.cli._input import is_url, named_rules, read_board
 from puyodice.puyo._beam import DEFAULT_WIDTH
 from puyodice.puyo._pairs import checked_queue
 from puyodice.puyo._puzzle import goal_in, queue_in
@@ -17,7 +24,7 @@ from puyodice.puyo._urls import read_link
 
 
 @click.command("solve")
-@click.argument("file", default="-")
+@file_argument
 @click.option("--empty", is_flag=True, help="Start from an empty board, in place of FILE.")
 @click.option("--queue", metavar="PAIRS", help='Pairs, pivot first, such as "RG BB" or RG,BB.')
 @click.option("--chains", type=int, metavar="N", help="Goal: a chain of at least N.")

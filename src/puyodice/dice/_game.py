@@ -12,7 +12,7 @@ from puyodice._core import dice as native
 from puyodice._errors import InputError, brief, whole_number
 from puyodice._stored import PICKLE_VERSION, check_pickle_version
 from puyodice.dice._die import EAST, SOUTH, Die
-from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT
+from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, REPLAY_LIMIT, SIDE_LIMIT
 from puyodice.dice._parse import parse_game
 
 if TYPE_CHECKING:
@@ -125,6 +125,10 @@ class Game:
     def _replay(self, *, moves: bool = True) -> DiceReplay:
         from puyodice.render.replay import DiceFrame, DiceReplay
 
+        if moves and len(self._moves) > REPLAY_LIMIT:
+            raise InputError(
+                f"a replay holds at most {REPLAY_LIMIT:,} commands, not {len(self._moves):,}"
+            )
         cells, position, faces = bytearray(self._cells), self._position, self._faces
         frames = []
         for move in self._moves if moves else b"":

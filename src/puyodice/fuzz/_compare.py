@@ -44,6 +44,17 @@ class Difference(NamedTuple):
     actual: object
 
 
+@dataclass
+class _Raised(Exception):
+    """A user's function of a batch raised the cause of this."""
+
+    what: str
+
+
+def part_of(batch: Batch, answers: Answers, rows: slice | NDArray[Any]) -> tuple[Batch, Answers]:
+    return tuple(array[rows] for array in batch), {what: a[rows] for what, a in answers.items()}
+
+
 @dataclass(frozen=True)
 class BatchEngine:
     name: str
@@ -51,8 +62,12 @@ class BatchEngine:
     sampled: bool = False
 
     def compare(self, problem: Problem, batch: Batch, answers: Answers) -> Difference | None:
+        try:
+            results = self.function(batch)
+        except _Raised as raised:
+            return self._find_culprit(problem, batch, answers, raised)
         found = []
-        for what, actual in self.function(batch).items():
+        for what, actual in results.items():
             expected = answers[what.partition(",")[0]]
             if actual.shape != expected.shape:
                 raise InputError(f"{self.name} returned shape {actual.shape}, not {expected.shape}")
@@ -61,6 +76,17 @@ class BatchEngine:
                 right, wrong = (problem.plain(what, a[i], answers, i) for a in (expected, actual))
                 found.append(Difference(i, what, right, wrong))
         return min(found, key=lambda difference: difference.position, default=None)
+
+    def _find_culprit(
+        self, problem: Problem, batch: Batch, answers: Answers, raised: "_Raised"
+    ) -> Difference:
+        """An exception does not say which case caused it, so the batch is halved."""
+        middle = len(batch[0]) // 2
+        for half in (slice(0, middle), slice(middle, None)) if middle else ():
+            if difference := self.compare(problem, *part_of(batch, answers, half)):
+                return difference._replace(position=half.start + difference.position)
+        expected = problem.plain(raised.what, answers[raised.what][0], answers, 0)
+        return Difference(0, raised.what, expected, raised.__cause__)
 
     def compare_alone(self, problem: Problem, case: Any) -> Difference | None:
         # Copies fill a vector, since a single case would take another path.
@@ -107,7 +133,12 @@ def guarded(
     return call
 
 
-def numbers_from(answer: object) -> NDArray[Any]:
+def ask_user(function: Callable[..., object], batch: Batch, what: str) -> NDArray[Any]:
+    """A user's function of a batch gets copies, which it may change."""
+    try:
+        answer = function(*(array.copy() for array in batch))
+    except Exception as error:
+        raise _Raised(what) from error
     with contextlib.suppress(ValueError):
         if (array := np.asarray(answer)).dtype.kind in "iu":
             return array

@@ -21,8 +21,8 @@ from puyodice.fuzz._compare import (
     BatchEngine,
     CaseEngine,
     Engine,
+    ask_user,
     guarded,
-    numbers_from,
 )
 
 
@@ -86,10 +86,7 @@ class DiceProblem:
 
     def _by_user(self, function: Callable[..., Any], batch: Batch) -> Answers:
         """Only the tops of moves that roll are compared."""
-        tops, right = (
-            numbers_from(function(*(array.copy() for array in batch))),
-            self.answers(batch),
-        )
+        tops, right = ask_user(function, batch, "tops"), self.answers(batch)
         if tops.shape != right["tops"].shape:
             return {"tops": tops}
         return {"tops": np.where(right["rolled"], tops, right["tops"])}

@@ -18,8 +18,8 @@ from puyodice.fuzz._compare import (
     BatchEngine,
     CaseEngine,
     Engine,
+    ask_user,
     guarded,
-    numbers_from,
 )
 from puyodice.puyo._generate import Kind
 from puyodice.puyo._rules import engine_for, symbols
@@ -89,9 +89,7 @@ class PuyoProblem:
 
     def user_engine(self, function: Callable[..., Any], batch: bool) -> Engine:
         if batch:
-            return BatchEngine(
-                USER, lambda boards: {"chains": numbers_from(function(boards[0].copy()))}
-            )
+            return BatchEngine(USER, lambda part: {"chains": ask_user(function, part, "chains")})
         call = guarded(function, lambda answer: int(operator.index(answer)))
         return CaseEngine(USER, lambda board: {"chains": call(board)})
 

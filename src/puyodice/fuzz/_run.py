@@ -14,7 +14,7 @@ from puyodice._errors import InputError, brief, whole_number
 from puyodice._parallel import for_each_slice
 from puyodice._problems import problem_named
 from puyodice._seeds import checked_cases, checked_seed
-from puyodice.fuzz._compare import Difference, Engine, counterexample
+from puyodice.fuzz._compare import Difference, Engine, counterexample, part_of
 from puyodice.fuzz._dice import DiceProblem
 from puyodice.fuzz._puyo import PuyoProblem
 from puyodice.fuzz._results import Case, Report
@@ -57,13 +57,15 @@ def run(
     if isinstance(backends, str):
         backends = [backends]
     chosen = dict.fromkeys(map(_backend.choose, backends or _backend.backends()))
-    engines = [subject.user_engine(engine, batch)] if engine else subject.engines(list(chosen))
+    engines = subject.engines(list(chosen))
+    if engine is not None:
+        engines, threads = [subject.user_engine(engine, batch)], 1
 
     every = whole_number("reference_every", reference_every, 1)
     tally = _Run(subject, engines, seed, start, every, progress)
     began, found = time.perf_counter(), None
     try:
-        for_each_slice(tally.check, cases, subject.piece, 1 if engine else threads)
+        for_each_slice(tally.check, cases, subject.piece, threads)
     except _Differs as differs:
         piece, index = differs.piece, differs.index
 
@@ -131,8 +133,8 @@ class _Run:
             sample = np.flatnonzero(offsets % np.uint64(min(self.every, 2**63)) == 0)
             for engine in self.engines:
                 rows = sample if engine.sampled else slice(None)
-                part = tuple(array[rows] for array in batch)
-                difference = engine.compare(problem, part, {k: a[rows] for k, a in answers.items()})
+                part, expected = part_of(batch, answers, rows)
+                difference = engine.compare(problem, part, expected)
                 with self.lock:
                     self.seen[engine.name] += (
                         difference.position + 1 if difference else len(part[0])

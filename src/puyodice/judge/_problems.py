@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count
 from typing import Any, NamedTuple
 
-from puyodice import dice, puyo, reference
-from puyodice._errors import InputError, brief
+from puyodice import _problems, dice, puyo, reference
 from puyodice.dice import _shrink as dice_shrink
 from puyodice.judge import _dice_cases, _dice_mistakes, _puyo_cases, _puyo_mistakes
 from puyodice.judge._mistake import Mistake
@@ -59,10 +58,7 @@ DICE = Problem(
 
 
 def problem_named(name: str | int) -> Problem:
-    problem = {"puyo": PUYO, "11559": PUYO, "dice": DICE, "14499": DICE}.get(str(name))
-    if problem is None:
-        raise InputError(f"the problem must be puyo, dice, 11559 or 14499, not {brief(name)}")
-    return problem
+    return PUYO if _problems.problem_named(name) == PUYO.name else DICE
 
 
 def as_lines(numbers: Sequence[int]) -> str:

@@ -62,7 +62,7 @@ def build_chain(
         )
         alive = distinct[~children.dead[distinct]]
         boards = children.boards[alive]
-        values = _values(evaluate, boards) if evaluate else promise(boards, rules, threads)
+        values = promise(boards, rules, threads) if evaluate is None else _values(evaluate, boards)
         kept = alive[np.argsort(-values, kind="stable")[:width]]
         beam = children.boards[kept]
         history.append((children.parents[kept], children.placements[kept]))

@@ -212,3 +212,8 @@ class Outcome:
     def all_clear(self) -> bool:
         """Whether the chain emptied the board. It adds nothing to the score."""
         return self.chains > 0 and not any(self.board._cells)
+
+    def _repr_svg_(self) -> str:
+        from puyodice.render import svg
+
+        return svg.chain(self._start._replay())

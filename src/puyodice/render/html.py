@@ -7,12 +7,9 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from puyodice._errors import InputError
 from puyodice.render import layout, palette
 from puyodice.render.captions import dice_steps, puyo_captions
 from puyodice.render.replay import DiceReplay, PuyoReplay, Replay
-
-MAX_COMMANDS = 100_000
 
 
 def page(replay: Replay, *, title: str, notes: Sequence[tuple[str, str]] = ()) -> str:
@@ -62,10 +59,6 @@ def _puyo(replay: PuyoReplay) -> dict[str, object]:
 
 
 def _dice(replay: DiceReplay) -> dict[str, object]:
-    if len(replay.frames) > MAX_COMMANDS:
-        raise InputError(
-            f"a replay page holds at most {MAX_COMMANDS:,} commands, not {len(replay.frames):,}"
-        )
     steps = list(dice_steps(replay))
     # Only the part of the map that some step shows goes into the page.
     rows, columns = zip(*(frame.position for frame, _ in steps), strict=True)

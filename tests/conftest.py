@@ -1,0 +1,51 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import puyodice
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=puyodice.backends())
+def backend(request, monkeypatch):
+    """Each back end in turn, also made the default, so that single boards use it too."""
+    monkeypatch.setenv("PUYODICE_BACKEND", request.param)
+    return request.param
+
+
+@pytest.fixture
+def outside_cases():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "cases"
+    if not folder.is_dir():
+        pytest.skip("the outside cases are not here")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in a scratch folder. Output is bytes."""
+
+    def run(*arguments, stdin=b"", **variables):
+        return subprocess.run(
+            [sys.executable, "-m", "puyodice", *map(str, arguments)],
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            capture_output=True,
+            cwd=tmp_path,
+            env=os.environ | variables,
+            timeout=120,
+        )
+
+    return run

@@ -1,0 +1,138 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from known import ANY_RULES, KERNEL_RULES, board
+
+import puyodice
+from puyodice import capi, dice, puyo
+
+HEADER = Path(puyodice.get_include(), "puyodice.h").read_text()
+BAD = {name: int(code) for name, code in re.findall(r"PUYODICE_BAD_(\w+) = (-\d+)", HEADER)}
+BOJ = capi.rules_array(puyo.BOJ)
+
+
+def call(function, *arguments):
+    return function(*(a.ctypes.data if isinstance(a, np.ndarray) else a for a in arguments))
+
+
+def field_of(case):
+    field = np.zeros(1, capi.FIELD)
+    assert call(capi.field_pack, capi.rules_array(case.rules), np.asarray(case), field) == 0
+    return field
+
+
+def test_the_table_and_the_codes_never_change():
+    members = re.findall(r"int \(\*(\w+)\)", HEADER)
+    assert " ".join(members[:12]) == (
+        "chains simulate field_pack field_unpack field_chains field_simulate field_placements "
+        "field_place field_heights field_hash dice_step dice_run"
+    )
+    assert " ".join(sorted(BAD, key=BAD.get, reverse=True)[:8]) == (
+        "POINTER RULES CELL FLOATING PLACEMENT POSITION MOVE SIZE"
+    )
+    assert (capi.FIELD.itemsize, capi.DIE.itemsize) == (48, 16)
+
+
+@given(ANY_RULES, st.sampled_from([0, 1, 40]))
+def test_batches(rules, count):
+    boards = puyo.random_boards(count, seed=0, rules=rules)
+    expected, native = puyo.simulate(boards, rules=rules, backend="flood"), capi.rules_array(rules)
+    counts, outs = (
+        np.empty_like(expected.chains),
+        [np.empty_like(a) for a in vars(expected).values()],
+    )
+    assert call(capi.chains, native, boards, count, counts) == 0
+    assert call(capi.simulate, native, boards, count, *outs) == 0
+    assert np.array_equal(counts, expected.chains)
+    assert all(map(np.array_equal, outs, vars(expected).values()))
+
+
+@given(KERNEL_RULES, st.integers(0, 999))
+def test_fields(rules, seed):
+    case = puyo.Board(puyo.random_boards(1, seed=seed, rules=rules)[0], rules=rules)
+    native, field, pair = (
+        capi.rules_array(rules),
+        field_of(case),
+        rules.colors[0] + rules.colors[-1],
+    )
+    heights, hashed, score = (
+        np.empty(rules.width, np.int32),
+        np.empty(1, np.uint64),
+        np.empty(1, np.int64),
+    )
+    assert (
+        call(capi.field_heights, native, field, heights)
+        == call(capi.field_hash, field, hashed)
+        == 0
+    )
+    assert (tuple(heights), int(hashed[0])) == (case.heights(), case.hash64())
+    assert call(capi.field_chains, native, field) == case.chains()
+    codes = [4 * column + rotation for column, rotation in case.placements(pair)]
+    assert call(capi.field_placements, native, field, 1, len(rules.colors)) == sum(
+        1 << code for code in codes
+    )
+    for code in codes:
+        child, cells, expected = (
+            field.copy(),
+            np.array(case),
+            case.place(pair, divmod(code, 4)).simulate(),
+        )
+        assert call(capi.field_place, native, child, 1, len(rules.colors), code) == 0
+        assert (call(capi.field_simulate, native, child, score), score[0]) == (
+            expected.chains,
+            expected.score,
+        )
+        assert call(capi.field_unpack, native, child, cells) == 0
+        assert np.array_equal(cells, expected.board)
+
+
+@pytest.mark.parametrize("rules", [puyo.BOJ, puyo.TSU])
+def test_a_field_of_noise_gives_some_answer(rules):
+    native, score = capi.rules_array(rules), np.empty(1, np.int64)
+    for field in np.random.default_rng(0).integers(0, 2**16, (2000, 24), np.uint16):
+        assert call(capi.field_chains, native, field) >= 0
+        assert call(capi.field_placements, native, field, 1, 2) >= 0
+        assert call(capi.field_simulate, native, field, score) >= 0
+
+
+def test_dice():
+    grids, starts, moves = dice.random_games(40, seed=0, shape=(3, 4), moves=30)
+    expected, each = dice.run(grids, starts, moves), np.zeros(40, capi.DIE)
+    each["row"], each["column"] = starts.T
+    grid, die = grids[0].copy(), each[:1].copy()
+    assert [
+        call(capi.dice_step, grid, 3, 4, die, move) for move in moves[0].tolist()
+    ] == expected.rolled[0].tolist()
+    tops, rolled = np.empty_like(moves), np.empty_like(moves)
+    assert call(capi.dice_run, grids, 40, 3, 4, each, moves, 30, tops, rolled) == 0
+    got = (tops, rolled, grids, each["faces"], np.stack([each["row"], each["column"]], axis=1))
+    assert all(map(np.array_equal, got, vars(expected).values()))
+    assert np.array_equal(grid, grids[0])
+
+
+def test_error_codes():
+    field, out, die = field_of(board("")), np.zeros(99, np.int64), np.zeros(1, capi.DIE)
+    outside = np.array([(0, 2**16, [0] * 6)] * 32, capi.DIE)
+    failures = [
+        ("POINTER", capi.chains, None, out, 1, out),
+        ("POINTER", capi.simulate, BOJ, out, 1, out, None, out),
+        ("POINTER", capi.field_chains, BOJ, None),
+        ("POINTER", capi.dice_step, None, 1, 1, die, 1),
+        ("RULES", capi.chains, -BOJ, out, 1, out),
+        ("RULES", capi.field_chains, capi.rules_array(puyo.Rules(pop=3)), field),
+        ("CELL", capi.chains, BOJ, np.full(144, 6, np.uint8), 2, out),
+        ("CELL", capi.field_place, BOJ, field, 1, 6, 0),
+        ("FLOATING", capi.field_pack, BOJ, np.eye(12, 6, dtype=np.uint8), field.copy()),
+        *[
+            ("PLACEMENT", capi.field_place, BOJ, field, 1, 2, code)
+            for code in (-1, 3, 21, 24, 2**31 - 1)
+        ],
+        ("POSITION", capi.dice_run, out, 32, 1, 1, outside, out, 1, out, out),
+        ("MOVE", capi.dice_step, out, 1, 1, die, 257),
+        ("SIZE", capi.dice_step, out, 0, 1, die, 1),
+    ]
+    assert [call(*failure[1:]) for failure in failures] == [BAD[failure[0]] for failure in failures]

@@ -1,0 +1,58 @@
+"""Each example is built and run in a scratch folder, against the installed package."""
+
+import itertools
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from puyodice import puyo, reference
+
+START = puyo.Board.parse(".YG...\nRRYG..\nRYYGG.", rules=puyo.TSU)
+QUEUE = "YY BR RY YY"
+
+needs_cc = pytest.mark.skipif(not shutil.which("cc") or sys.platform == "win32", reason="needs cc")
+
+
+@pytest.fixture
+def run(tmp_path):
+    examples = shutil.copytree(Path(__file__).parents[1] / "examples", tmp_path / "examples")
+
+    def run(script, *arguments):
+        path = examples / script
+        return subprocess.check_output([sys.executable, path, *arguments], cwd=path.parent).split()
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def longest():
+    found = [solution.chains for solution in puyo.solve(START, QUEUE, puyo.Goal(chains=3))]
+    assert not list(puyo.solve(START, QUEUE, puyo.Goal(chains=max(found) + 1)))
+    return b"%d" % max(found)
+
+
+def test_numpy(run, longest):
+    assert run("numpy_solver.py") == [longest]
+
+
+def test_numba(run, longest):
+    pytest.importorskip("numba")
+    walks = itertools.product([1, 2, 3, 4], repeat=7)
+    best = max(sum(reference.dice_tops([[0, 7, 8], [4, 5, 9]], (0, 0), walk)) for walk in walks)
+    assert run("numba_solver.py") == [longest, b"%d" % best]
+
+
+@needs_cc
+def test_cython(run, longest):
+    pytest.importorskip("Cython")
+    pytest.importorskip("setuptools")
+    run("cython/setup.py", "build_ext", "--inplace")
+    assert run("cython/main.py") == [longest]
+
+
+@needs_cc
+def test_c(run, longest):
+    assert run("c/main.py") == [longest]

@@ -1,0 +1,118 @@
+import importlib
+import inspect
+import pickle
+import pkgutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from known import board
+
+import puyodice
+from puyodice import InputError, dice, puyo
+
+PUBLIC = {
+    "puyodice": "InputError backends get_include",
+    "puyodice.capi": "DIE FIELD address chains dice_run dice_step field_chains field_hash "
+    "field_heights field_pack field_place field_placements field_simulate field_unpack "
+    "rules_array simulate",
+    "puyodice.dice": "EAST NORTH SOUTH WEST Die Game Outcome Outcomes random_game random_games run",
+    "puyodice.fuzz": "Census Counterexample Report exhaust run",
+    "puyodice.fuzz.strategies": "boards games",
+    "puyodice.judge": "Diagnosis Interrupted Report Verdict check",
+    "puyodice.puyo": "BOJ TSU Board Children Goal Outcome Outcomes Packed Placement Puzzle Rules "
+    "Solution Step board_with_chains build_chain chains expand hashes heights pack potential "
+    "random_boards simulate solve",
+    "puyodice.reference": "dice_run dice_tops puyo_chains puyo_place puyo_placements puyo_simulate",
+}
+
+
+def test_the_public_names_are_these():
+    names = [m.name for m in pkgutil.walk_packages(puyodice.__path__, "puyodice.")]
+    modules = [importlib.import_module(n) for n in ["puyodice", *names] if "._" not in n]
+    found = {m.__name__: " ".join(m.__all__) for m in modules if hasattr(m, "__all__")}
+    assert found == PUBLIC
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_public_functions_are_documented_and_take_options_by_keyword(module):
+    module = importlib.import_module(module)
+    for name in module.__all__:
+        assert name in dir(module)
+        if inspect.isfunction(value := getattr(module, name)):
+            assert value.__doc__
+            positional = [
+                p.name
+                for p in inspect.signature(value).parameters.values()
+                if p.default is not p.empty and p.kind is not p.KEYWORD_ONLY
+            ]
+            # As on the command line, `exhaust` may leave out its problem.
+            assert positional == ["problem"] * (name == "exhaust"), name
+
+
+def loaded_after(code):
+    script = f"import sys\n{code}\nprint(*sys.modules)"
+    return subprocess.check_output([sys.executable, "-c", script], text=True).split()
+
+
+def test_the_reference_loads_neither_numpy_nor_an_extension():
+    loaded = loaded_after("from puyodice import reference; reference.puyo_chains(['RRRR'])")
+    assert "puyodice.reference" in loaded
+    assert not [name for name in loaded if name.startswith(("numpy", "puyodice._core"))]
+
+
+@pytest.mark.parametrize("arguments", [["puyo"], ["dice"], ["puyo", "--json"], ["dice", "--json"]])
+def test_the_two_commands_load_neither_numpy_nor_rich(arguments, tmp_path):
+    (path := tmp_path / "input").write_text("RRRR.." if "puyo" in arguments else "1 1 0 0 1 0 1")
+    loaded = loaded_after(
+        f"sys.argv[1:] = {[*arguments, str(path)]}\nfrom puyodice.cli import main\n"
+        "try: main()\nexcept SystemExit as end: assert not end.code"
+    )
+    assert "puyodice._core.engine" in loaded
+    assert not {"numpy", "rich"} & set(loaded)
+
+
+def test_the_package_holds_its_stubs_and_headers():
+    package = Path(puyodice.__file__).parent
+    compiled = {
+        path.name.split(".")[0]
+        for path in package.glob("_core/*")
+        if path.suffix in (".so", ".pyd")
+    }
+    assert compiled == {path.stem for path in package.glob("_core/*.pyi")} != set()
+    for path in (
+        package / "py.typed",
+        package / "capi.pxd",
+        Path(puyodice.get_include(), "puyodice.h"),
+    ):
+        assert path.is_file()
+
+
+def test_backends_end_with_the_two_that_run_anywhere():
+    assert puyodice.backends()[-2:] == ["portable", "flood"]
+    assert issubclass(InputError, ValueError)
+
+
+def stored_values():
+    return [
+        board("#R..../RG#...", puyo.TSU),
+        dice.Game([[0, 7]], (0, 0), [1, 2], die=(1, 2, 3, 4, 5, 6)),
+        puyo.pack([board("RRRR.."), board("GB....")]),
+    ]
+
+
+def test_pickles_of_format_1_keep_opening():
+    stored = pickle.loads(
+        Path(__file__).with_name("stored").joinpath("values-1.pickle").read_bytes()
+    )
+    assert stored[:2] == stored_values()[:2]
+    assert np.array_equal(stored[2].unpack(), stored_values()[2].unpack())
+
+
+@pytest.mark.parametrize("value", stored_values(), ids=lambda value: type(value).__name__)
+def test_a_pickle_from_the_future_is_refused(value):
+    restore, (version, *state) = value.__reduce__()
+    with pytest.raises(InputError, match="newer puyodice"):
+        restore(version + 1, *state)
