@@ -17,10 +17,11 @@ BLOCK_BOARDS = PD_BLOCK
 BLOCK_BYTES = sizeof(pd_block)
 
 
-cdef int resolve_by_flood(
+cdef int run_flood(
     const puyodice_rules *rules, const uint8_t *cells, size_t count, bint settle,
     uint16_t *chains, int64_t *scores, uint8_t *finals,
 ) noexcept nogil:
+    """Any output may be NULL. Without `chains`, boards are only checked and settled."""
     cdef size_t size = rules.width * rules.height, board
     cdef flood.Flood state
     cdef int code
@@ -29,9 +30,11 @@ cdef int resolve_by_flood(
         code = flood.load(&state, cells + board * size, settle)
         if code:
             return code
-        chains[board] = <uint16_t>flood.resolve(&state)
-        if finals:
+        if chains:
+            chains[board] = <uint16_t>flood.resolve(&state)
+        if scores:
             scores[board] = state.score
+        if finals:
             flood.store(&state, finals + board * size)
     return 0
 
@@ -84,7 +87,7 @@ cdef int resolve_cells(
     `finals` may be `cells`.
     """
     if not kernel:
-        return resolve_by_flood(rules, cells, count, settle, chains, scores, finals)
+        return run_flood(rules, cells, count, settle, chains, scores, finals)
     if count == 1 and not settle:
         return resolve_alone(rules, kernel, cells, chains, scores, finals)
     return resolve_by_kernel(rules, kernel, cells, count, settle, chains, scores, finals)
@@ -123,21 +126,6 @@ def resolve(
     return code == 0
 
 
-cdef int check_by_flood(
-    const puyodice_rules *rules, const uint8_t *cells, size_t count, bint settle, uint8_t *checked
-) noexcept nogil:
-    cdef size_t size = rules.width * rules.height, board
-    cdef flood.Flood state
-    cdef int code
-    flood.start(&state, rules)
-    for board in range(count):
-        code = flood.load(&state, cells + board * size, settle)
-        if code:
-            return code
-        flood.store(&state, checked + board * size)
-    return 0
-
-
 def pack(Engine engine not None, boards, size_t count, bint settle, packed):
     """Returns whether every board was valid."""
     cdef Borrowed memory = Borrowed()
@@ -151,7 +139,7 @@ def pack(Engine engine not None, boards, size_t count, bint settle, packed):
     else:
         out = memory.write(packed, count, engine.size)
         with nogil:
-            code = check_by_flood(&engine.rules, cells, count, settle, <uint8_t *>out)
+            code = run_flood(&engine.rules, cells, count, settle, NULL, NULL, <uint8_t *>out)
     return code == 0
 
 

@@ -1,7 +1,6 @@
 """A check from start to end: build, search, shrink, diagnose."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -12,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from puyodice._errors import InputError, brief, counted, whole_number
+from puyodice._parallel import thread_count
 from puyodice._seeds import checked_seed
 from puyodice._shrink import shrink
 from puyodice.judge._build import Program, Solution, prepare
@@ -61,7 +61,7 @@ def check(
     cases = case_budget(cases, seconds)
     seconds = math.inf if seconds is None else _duration("seconds", seconds)
     time_limit = _duration("the time limit", time_limit)
-    jobs = _default_jobs() if jobs is None else whole_number("jobs", jobs, 1, _MOST_JOBS)
+    jobs = min(thread_count(None), 8) if jobs is None else whole_number("jobs", jobs, 1, _MOST_JOBS)
 
     with TemporaryDirectory(prefix="puyodice-", ignore_cleanup_errors=True) as folder:
         program = prepare(solution, flags, Path(folder).absolute())
@@ -92,11 +92,6 @@ def _duration(name: str, seconds: float) -> float:
     if isinstance(seconds, Real) and 0 < float(seconds) <= _MOST_SECONDS:
         return float(seconds)
     raise InputError(f"{name} must be above 0 and at most {_MOST_SECONDS:,}, not {brief(seconds)}")
-
-
-def _default_jobs() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, 8)
 
 
 class _OutOfTime(Exception):
