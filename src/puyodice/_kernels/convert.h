@@ -29,7 +29,9 @@ PD_INLINE void swap_bits(lanes *v, int distance) {
 }
 
 /* A board is moved as five runs of eight words; the last overlaps, so as to end with the board. */
-PD_INLINE int run_start(int run, int height) { return run < 4 ? 8 * run : PAIRS_IN_ROW * height - 8; }
+PD_INLINE int run_start(int run, int height) {
+    return run < 4 ? 8 * run : PAIRS_IN_ROW * height - 8;
+}
 
 /* Reads LANES boards of 6 x `height`. Returns the largest bytes seen, after adding `offset`. */
 PD_INLINE lanes read_boards(boards *b, const uint8_t *cells, int height, lanes offset) {
@@ -86,7 +88,9 @@ PD_INLINE int is_direct(const puyodice_rules *rules) {
     return rules->width == PD_WIDTH && rules->height >= 12;
 }
 
-PD_INLINE size_t board_size(const puyodice_rules *rules) { return (size_t)(rules->width * rules->height); }
+PD_INLINE size_t board_size(const puyodice_rules *rules) {
+    return (size_t)(rules->width * rules->height);
+}
 
 static void copy_rows(const puyodice_rules *rules, uint8_t *to, int to_width, const uint8_t *from,
                       int from_width) {
@@ -147,7 +151,8 @@ static const uint16_t LANE_INDEX[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  
                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
 
-static void unpack(const puyodice_rules *rules, const pd_block *blocks, size_t count, uint8_t *cells) {
+static void unpack(const puyodice_rules *rules, const pd_block *blocks, size_t count,
+                   uint8_t *cells) {
     for (size_t first = 0; first < count; first += LANES) {
         boards b;
         load_boards(&b, blocks, first);

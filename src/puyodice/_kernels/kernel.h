@@ -75,7 +75,7 @@ typedef struct {
     void (*resolve_children)(const puyodice_rules *, const pd_block *, size_t count,
                              const pd_drops *drops, int placements, const pd_families *,
                              uint16_t *chains, int64_t *scores, uint8_t *finals);
-    /* Writes `count` copies of a board of `size` cells, but moves PD_PADDED_BOARD bytes for each. */
+    /* Writes `count` copies of a board of `size` cells, moving PD_PADDED_BOARD bytes for each. */
     void (*repeat)(uint8_t *copies, const uint8_t *board, size_t size, size_t count);
     int (*field_chains)(const puyodice_rules *, const puyodice_field *);
     int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *score);

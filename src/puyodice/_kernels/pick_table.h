@@ -1,4 +1,4 @@
-/* For each choice among eight 16-bit lanes, the byte shuffle that packs the chosen ones together. */
+/* For each choice among eight 16-bit lanes, the byte shuffle that packs those chosen together. */
 
 /* Each lane, taken from the last to the first, is pushed in front of a list of 4-bit indices. */
 #define PICK_PUSH(chosen, lane, list) ((uint32_t)(list) << 4 * ((chosen) >> (lane) & 1) | \

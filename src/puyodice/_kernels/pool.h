@@ -93,7 +93,8 @@ PD_INLINE uint32_t advance(runners *r, lanes afloat, row_masks masks, int plain,
 
 /* Takes every board in `live` one step on, reports those that end, and returns how many go on.
  * `ended` is scratch. */
-PD_INLINE size_t run_pool(const results *out, pool *live, size_t size, pool *ended, int plain, int full) {
+PD_INLINE size_t run_pool(const results *out, pool *live, size_t size, pool *ended, int plain,
+                          int full) {
     const row_masks masks = masks_for(out->rules);
     size_t living = 0, done = 0;
     EACH_COLUMN(c) EACH_PLANE(p) lanes_store(live->lanes[c][p] + size, NO_LANES);

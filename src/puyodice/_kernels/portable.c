@@ -51,7 +51,10 @@ ON_EACH_WORD(min, a ^ ((a ^ b) & word_greater(a, b)))
 ON_EACH_WORD(max_bytes, b ^ ((a ^ b) & bytes_at_least(a, b)))
 ON_EACH_WORD(add_bytes, ((a & ~BYTE_SIGNS) + (b & ~BYTE_SIGNS)) ^ ((a ^ b) & BYTE_SIGNS))
 
-PD_INLINE lanes lanes_splat(unsigned value) { return from_words(EACH_LANE(value), EACH_LANE(value)); }
+PD_INLINE lanes lanes_splat(unsigned value) {
+    return from_words(EACH_LANE(value), EACH_LANE(value));
+}
+
 PD_INLINE int lanes_any(lanes v) { return (v.low | v.high) != 0; }
 
 PD_INLINE lanes lanes_shl(lanes v, int bits) {
@@ -62,10 +65,17 @@ PD_INLINE lanes lanes_shr(lanes v, int bits) {
     return lanes_and(from_words(v.low >> bits, v.high >> bits), lanes_splat(0xFFFFu >> bits));
 }
 
-PD_INLINE lanes lanes_from_left(lanes v) { return from_words(v.low << 16, v.high << 16 | v.low >> 48); }
-PD_INLINE lanes lanes_from_right(lanes v) { return from_words(v.low >> 16 | v.high << 48, v.high >> 16); }
+PD_INLINE lanes lanes_from_left(lanes v) {
+    return from_words(v.low << 16, v.high << 16 | v.low >> 48);
+}
 
-PD_INLINE uint64_t space_out_two(uint64_t word) { return (word & 0xFFFF) | (word & 0xFFFF0000) << 16; }
+PD_INLINE lanes lanes_from_right(lanes v) {
+    return from_words(v.low >> 16 | v.high << 48, v.high >> 16);
+}
+
+PD_INLINE uint64_t space_out_two(uint64_t word) {
+    return (word & 0xFFFF) | (word & 0xFFFF0000) << 16;
+}
 
 PD_INLINE lanes zip_words(uint64_t a, uint64_t b) {
     return from_words(space_out_two(a) | space_out_two(b) << 16,
@@ -79,7 +89,9 @@ PD_INLINE uint64_t load_word(const uint16_t *from) {
     return from[0] | (uint64_t)from[1] << 16 | (uint64_t)from[2] << 32 | (uint64_t)from[3] << 48;
 }
 
-PD_INLINE lanes lanes_load(const uint16_t *from) { return from_words(load_word(from), load_word(from + 4)); }
+PD_INLINE lanes lanes_load(const uint16_t *from) {
+    return from_words(load_word(from), load_word(from + 4));
+}
 
 PD_INLINE void lanes_store(uint16_t *to, lanes v) {
     PD_UNROLL for (int i = 0; i < 4; i++) to[i] = (uint16_t)(v.low >> 16 * i);
@@ -89,7 +101,8 @@ PD_INLINE void lanes_store(uint16_t *to, lanes v) {
 PD_INLINE lanes lanes_load_pieces(const uint8_t *from, size_t stride) {
     uint16_t pairs[LANES];
     (void)stride;
-    PD_UNROLL for (int i = 0; i < LANES; i++) pairs[i] = (uint16_t)(from[2 * i] | from[2 * i + 1] << 8);
+    PD_UNROLL for (int i = 0; i < LANES; i++)
+        pairs[i] = (uint16_t)(from[2 * i] | from[2 * i + 1] << 8);
     return lanes_load(pairs);
 }
 

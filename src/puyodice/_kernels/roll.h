@@ -1,4 +1,4 @@
-/* Dice, one game in each lane. Everything but the visit to the cell under the die is vector work. */
+/* Dice, one game in each lane. All but the visit to the cell under the die is vector work. */
 
 enum { TOP, BOTTOM, NORTH, SOUTH, EAST, WEST, FACES, MOVES_AT_ONCE = 16 };
 
@@ -57,7 +57,8 @@ PD_INLINE lanes roll_once(dice *d, lanes move, uint8_t *grids, int rows, int col
     lanes_store(values, second_where(cell, lanes_without(d->face[BOTTOM], takes), rolled));
     d->face[BOTTOM] = second_where(d->face[BOTTOM], cell, takes);
     grid = grids;
-    PD_UNROLL_BY_EIGHT for (int i = 0; i < LANES; i++, grid += size) grid[offset[i]] = (uint8_t)value[i];
+    PD_UNROLL_BY_EIGHT for (int i = 0; i < LANES; i++, grid += size)
+        grid[offset[i]] = (uint8_t)value[i];
     return rolled;
 }
 
@@ -89,7 +90,8 @@ static void roll_sixteen(dice *state, uint8_t *grids, int rows, int columns, con
 static void roll_rest(dice *d, uint8_t *grids, int rows, int columns, const uint8_t *moves,
                       uint8_t *tops, uint8_t *rolled, size_t stride, size_t count) {
     uint8_t copies[3][LANES * MOVES_AT_ONCE] = {{0}};
-    for (size_t i = 0; i < LANES; i++) memcpy(copies[0] + i * MOVES_AT_ONCE, moves + i * stride, count);
+    for (size_t i = 0; i < LANES; i++)
+        memcpy(copies[0] + i * MOVES_AT_ONCE, moves + i * stride, count);
     roll_sixteen(d, grids, rows, columns, copies[0], copies[1], copies[2], MOVES_AT_ONCE);
     for (size_t i = 0; i < LANES; i++) {
         memcpy(tops + i * stride, copies[1] + i * MOVES_AT_ONCE, count);
@@ -99,17 +101,17 @@ static void roll_rest(dice *d, uint8_t *grids, int rows, int columns, const uint
 
 static int roll(uint8_t *grids, int rows, int columns, puyodice_die *each, const uint8_t *moves,
                 size_t length, uint8_t *tops, uint8_t *rolled) {
-    uint16_t row[LANES], column[LANES], face[FACES][LANES];
+    uint16_t x[LANES], y[LANES], face[FACES][LANES];
     size_t at = 0;
     uint8_t largest = 0;
     dice d;
     for (int i = 0; i < LANES; i++) {
-        row[i] = (uint16_t)each[i].row, column[i] = (uint16_t)each[i].column;
-        if (each[i].row != row[i] || each[i].column != column[i] || row[i] >= rows || column[i] >= columns)
+        x[i] = (uint16_t)each[i].row, y[i] = (uint16_t)each[i].column;
+        if (each[i].row != x[i] || each[i].column != y[i] || x[i] >= rows || y[i] >= columns)
             return PUYODICE_BAD_POSITION;
         for (int f = 0; f < FACES; f++) face[f][i] = each[i].faces[f];
     }
-    d.row = lanes_load(row), d.column = lanes_load(column);
+    d.row = lanes_load(x), d.column = lanes_load(y);
     for (int f = 0; f < FACES; f++) d.face[f] = lanes_load(face[f]);
 
     /* One pass in order brings each array into the cache far sooner than a stream for each game. */
@@ -121,12 +123,13 @@ static int roll(uint8_t *grids, int rows, int columns, puyodice_die *each, const
     for (; at + MOVES_AT_ONCE <= length; at += MOVES_AT_ONCE)
         roll_sixteen(&d, grids, rows, columns, moves + at, tops + at, rolled + at, length);
     if (at < length)
-        roll_rest(&d, grids, rows, columns, moves + at, tops + at, rolled + at, length, length - at);
+        roll_rest(&d, grids, rows, columns, moves + at, tops + at, rolled + at, length,
+                  length - at);
 
-    lanes_store(row, d.row), lanes_store(column, d.column);
+    lanes_store(x, d.row), lanes_store(y, d.column);
     for (int f = 0; f < FACES; f++) lanes_store(face[f], d.face[f]);
     for (int i = 0; i < LANES; i++) {
-        each[i].row = row[i], each[i].column = column[i];
+        each[i].row = x[i], each[i].column = y[i];
         for (int f = 0; f < FACES; f++) each[i].faces[f] = (uint8_t)face[f][i];
     }
     return 0;

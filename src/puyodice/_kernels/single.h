@@ -8,13 +8,13 @@
 /* Fields come from outside: stray bits are dropped, so that no addition overflows a lane. */
 PD_INLINE column load_field(const puyodice_field *field) {
     column board;
-    EACH_PLANE(p)
-        board.plane[p] = lanes_and(lanes_load_field(field->planes[p]), lanes_splat((1 << PD_HEIGHT) - 1));
+    EACH_PLANE(p) board.plane[p] = where(lanes_load_field(field->planes[p]), (1 << PD_HEIGHT) - 1);
     return board;
 }
 
 PD_INLINE lanes joined_in_field(lanes found, edges e, lanes cells) {
-    lanes sideways = or_both(lanes_and(e.left, lanes_from_left(cells)), e.right, lanes_from_right(cells));
+    lanes sideways =
+        or_both(lanes_and(e.left, lanes_from_left(cells)), e.right, lanes_from_right(cells));
     return lanes_or(joined_vertically(found, e, cells), sideways);
 }
 
@@ -40,7 +40,8 @@ PD_INLINE column after_pop(column board, lanes popped, row_masks masks, int plai
     return settled(emptied(board, popped));
 }
 
-PD_INLINE int count_field_chains(const puyodice_rules *rules, const puyodice_field *field, int plain) {
+PD_INLINE int count_field_chains(const puyodice_rules *rules, const puyodice_field *field,
+                                 int plain) {
     const row_masks masks = masks_for(rules);
     column board = load_field(field);
     edges e;
@@ -52,7 +53,8 @@ PD_INLINE int count_field_chains(const puyodice_rules *rules, const puyodice_fie
 }
 
 static int field_chains(const puyodice_rules *rules, const puyodice_field *field) {
-    return is_plain(rules) ? count_field_chains(rules, field, 1) : count_field_chains(rules, field, 0);
+    return is_plain(rules) ? count_field_chains(rules, field, 1)
+                           : count_field_chains(rules, field, 0);
 }
 
 PD_INLINE int sum_of_piece(lanes v) {
@@ -90,7 +92,8 @@ PD_INLINE int score_field_pops(column board, edges e, lanes popped, int steps) {
     }
     uint16_t score[8];
     bonuses = lanes_add(bonuses, group_bonus(lanes_splat(left)));
-    lanes_store_field(score, step_score(lanes_splat(steps), lanes_splat(puyos), lanes_splat(colors), bonuses));
+    lanes_store_field(score, step_score(lanes_splat(steps), lanes_splat(puyos),
+                                        lanes_splat(colors), bonuses));
     return score[0];
 }
 
