@@ -1,7 +1,9 @@
 """`puyodice solve`."""
 
+import contextlib
 import itertools
 import json
+import sys
 from collections.abc import Iterator
 
 import click
@@ -90,18 +92,22 @@ def command(
     if link and goal is None and beam is None:
         goal = goal_in(link)
 
-    with progress("searching", 1) as update:
+    with contextlib.ExitStack() as bar:
+        update = bar.enter_context(progress("searching", 1))
+        solutions: Iterator[puyo.Solution] = iter(())
         if goal:
             solutions = itertools.islice(puyo.solve(board, pairs, goal, progress=update), limit)
+            first = list(itertools.islice(solutions, 1))
         else:
             width = DEFAULT_WIDTH if beam is None else beam
-            best = puyo.build_chain(board, pairs, width=width, threads=threads, progress=update)
-            solutions = itertools.islice([best], None)
+            first = [puyo.build_chain(board, pairs, width=width, threads=threads, progress=update)]
+        if sys.stdout.isatty():
+            bar.close()  # It would be drawn over the solutions.
         if as_json:
-            _print_as_json(pairs, solutions)
+            _print_as_json(pairs, itertools.chain(first, solutions))
             return
         count = 0
-        for solution in solutions:
+        for solution in itertools.chain(first, solutions):
             count += 1
             click.echo(_described(pairs, solution))
     if goal:

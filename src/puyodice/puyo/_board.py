@@ -91,7 +91,7 @@ class Board(NativeBoard):
 
     def placements(self, pair: str) -> list[Placement]:
         """The distinct placements that `pair` can reach: of 22, or of 11 if it has one colour."""
-        return [_placement(code) for code in self._placements(*pair_codes(pair, self._rules))]
+        return list(map(_placement, self._placements(*pair_codes(pair, self._rules))))
 
     def place(self, pair: str, placement: tuple[int, int]) -> Board:
         """The board once `pair` (pivot, then child) has landed, before anything pops."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from puyodice._errors import InputError, brief
-from puyodice.puyo._rules import GARBAGE, Rules, codes
+from puyodice.puyo._rules import GARBAGE, Rules
 
 QUEUE_LIMIT = 10_000
 
@@ -18,10 +18,10 @@ class Placement(NamedTuple):
 
 def pair_codes(pair: object, rules: Rules, name: str = "a pair") -> tuple[int, int]:
     """The cell codes of the pivot and the child, from text such as "RG"."""
-    if isinstance(pair, str) and len(pair) == 2:
-        pivot, child = (codes(rules).get(symbol, 0) for symbol in pair)
-        if 0 < pivot <= len(rules.colors) and 0 < child <= len(rules.colors):
-            return pivot, child
+    if isinstance(pair, str) and len(pair) == 2 and pair.isascii():
+        colors, first, second = rules.colors.upper(), pair[0].upper(), pair[1].upper()
+        if first in colors and second in colors:
+            return colors.index(first) + 1, colors.index(second) + 1
         if GARBAGE in pair:
             raise InputError(f"{name} cannot hold garbage: {brief(pair)}")
     raise InputError(f"{name} must be two of the colours {rules.colors}, not {brief(pair)}")
