@@ -30,7 +30,7 @@ def dice_replay(grid, start, moves):
     return DiceReplay(grid, start, (0,) * 6, frames)
 
 
-THREE_CHAINS = puyo_replay(["......"] * 8 + [".Y....", ".YG...", "RRYG..", "RRYGG."])
+THREE_CHAINS = puyo_replay(["......"] * 9 + [".YG...", "RRYG..", "RRYYGG"])
 WITH_GARBAGE = PuyoReplay(
     [
         PuyoFrame(["R..", "R#.", "RRR"], 1, [[(1, 0), (2, 0), (2, 1), (2, 2)]], [(1, 1)], 40),

@@ -72,7 +72,7 @@ def test_buttons_and_keys_step_through_a_chain(tab):
     assert tab.text(".popping") == "RRRR"
     tab.click("next")
     assert (tab.text("#heading"), tab.text(".popping")) == ("Chain 2", "YYYY")
-    assert tab.text(".falling") == "YY"
+    assert tab.text(".falling") == "Y"
     tab.press("RIGHT")
     assert tab.text(".popping") == "GGGG"
     tab.press("RIGHT", "RIGHT")

@@ -10,7 +10,7 @@ PICTURE = Path(__file__).parents[2] / "docs" / "chain.svg"
 
 
 def drawn():
-    return puyo.Board.parse(".Y....\n.YG...\nRRYG..\nRRYGG.").simulate()._repr_svg_()
+    return puyo.Board.parse(".GB...\nRRGB..\nRRGGBB").simulate()._repr_svg_()
 
 
 @pytest.mark.skipif(not PICTURE.parent.exists(), reason="needs the docs")

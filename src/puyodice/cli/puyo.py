@@ -26,7 +26,7 @@ def command(
     Examples:
       puyodice puyo board.txt
       puyodice puyo board.txt --explain
-      puyodice puyo https://www.puyop.com/s/pg0ra09i0 --json
+      puyodice puyo https://www.puyop.com/s/g00ag09a0 --json
     """
     board = read_board(file, rules, settle)
     show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html, as_json)

@@ -67,7 +67,7 @@ def command(
     \b
     Examples:
       puyodice solve board.txt --queue "RG BB" --chains 3
-      puyodice solve "https://ips.karou.jp/simu/pn.html?80080080oM0oM098_4141__u03"
+      puyodice solve "https://ips.karou.jp/simu/pn.html?w02s01j0ajs_A161__u04"
       puyodice solve --empty --queue RG,BB,YR,GG,RB,YY,GB,RR
     """
     if empty and file != "-":

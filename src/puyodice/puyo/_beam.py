@@ -34,7 +34,7 @@ def build_chain(
     """
     rules = checked_board(board).rules
     pairs = checked_queue(queue, rules)
-    bytes_per_board = 8 * rules.width * (rules.width * rules.height + 40) + 10 * len(pairs)
+    bytes_per_board = 10 * rules.width * (rules.width * rules.height + 40) + 10 * len(pairs)
     width = whole_number("the beam width", width, 1, _MEMORY_LIMIT // bytes_per_board)
     if evaluate is not None and not callable(evaluate):
         raise InputError(f"evaluate must be a function, not {brief(evaluate)}")
