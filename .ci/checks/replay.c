@@ -1,0 +1,217 @@
+/* Runs what answers.py wrote through every back end, and prints their names. It needs no Python, so
+ * it can be built for another CPU and emulated. It is short-lived, and frees nothing. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel.h"
+
+enum { BOARDS = 1, CHILDREN, GAMES, POISON = 0xEE };
+
+static const pd_kernel *kernels[8 + 1]; /* A null pointer ends the list. */
+
+#define EACH_KERNEL(k) for (const pd_kernel **at = kernels, *k = *at; k; k = *++at)
+#define CHECK(k, condition) check(k, condition, #condition, __LINE__)
+#define SAME(a, b, count) !memcmp(a, b, (count) * sizeof *(a))
+
+static void check(const pd_kernel *k, int holds, const char *condition, int line) {
+    if (holds) return;
+    fprintf(stderr, "%s differs at line %d: %s\n", k->name, line, condition);
+    exit(1);
+}
+
+static void *space(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory) abort();
+    return memset(memory, POISON, bytes);
+}
+
+static void *copy_of(const void *from, size_t bytes) { return memcpy(space(bytes), from, bytes); }
+
+static int32_t number(void) {
+    uint8_t b[4];
+    if (fread(b, 4, 1, stdin) != 1) abort();
+    return (int32_t)(b[0] | b[1] << 8 | b[2] << 16 | (uint32_t)b[3] << 24);
+}
+
+#define READER(name, type)                                             \
+    static type *name(size_t count) {                                  \
+        type *values = space(count * sizeof(type));                    \
+        for (size_t i = 0; i < count; i++) values[i] = (type)number(); \
+        return values;                                                 \
+    }
+READER(read_bytes, uint8_t)
+READER(read_words, uint16_t)
+READER(read_ints, int32_t)
+READER(read_scores, int64_t)
+
+typedef struct {
+    puyodice_rules rules;
+    size_t count, size;
+    uint8_t *cells;
+} batch;
+
+typedef struct {
+    uint16_t *chains;
+    int64_t *scores;
+    uint8_t *finals;
+} outcomes;
+
+static batch read_batch(void) {
+    batch b;
+    memcpy(&b.rules, read_ints(7), sizeof b.rules);
+    b.count = number();
+    b.size = b.rules.width * b.rules.height;
+    b.cells = read_bytes(b.count * b.size);
+    return b;
+}
+
+static outcomes read_outcomes(size_t count, size_t size) {
+    outcomes o;
+    o.chains = read_words(count);
+    o.scores = read_scores(count);
+    o.finals = read_bytes(count * size);
+    return o;
+}
+
+static outcomes blank_outcomes(size_t count, size_t size) {
+    return (outcomes){space(2 * count), space(8 * count), space(count * size)};
+}
+
+static void compare(const pd_kernel *k, outcomes got, outcomes right, size_t count, size_t size) {
+    CHECK(k, SAME(got.chains, right.chains, count));
+    CHECK(k, SAME(got.scores, right.scores, count));
+    CHECK(k, SAME(got.finals, right.finals, count * size));
+}
+
+static pd_block *packed(const pd_kernel *k, batch b, const uint8_t *cells, int settle, int code) {
+    pd_block *blocks = space((b.count + PD_BLOCK - 1) / PD_BLOCK * sizeof *blocks);
+    CHECK(k, k->pack(&b.rules, cells, b.count, settle, blocks) == code);
+    return blocks;
+}
+
+/* Made from the header's description, without a kernel's help. */
+static puyodice_field field_of(batch b, const uint8_t *cells) {
+    puyodice_field field = {{{0}}};
+    for (size_t i = 0; i < b.size; i++) {
+        int row = b.rules.height - 1 - i / b.rules.width, column = i % b.rules.width;
+        for (int p = 0; p < PD_PLANES; p++) field.planes[p][column] |= (cells[i] >> p & 1) << row;
+    }
+    return field;
+}
+
+/* A copy in which each puyo has risen by a random distance, keeping its order in its column. */
+static uint8_t *lifted(batch b) {
+    uint8_t *cells = copy_of(b.cells, b.count * b.size);
+    for (size_t i = 0; i < b.count * b.size; i++)
+        for (size_t from = i, to; from % b.size >= (size_t)b.rules.width; from = to) {
+            to = from - b.rules.width;
+            if (cells[to] || rand() % 4 == 0) break;
+            cells[to] = cells[from], cells[from] = 0;
+        }
+    return cells;
+}
+
+static void replay_packing(const pd_kernel *k, batch b) {
+    const size_t total = b.count * b.size;
+    uint8_t *cells = space(total), *afloat = lifted(b);
+    k->unpack(&b.rules, packed(k, b, b.cells, 0, 0), b.count, cells);
+    CHECK(k, SAME(cells, b.cells, total));
+    k->unpack(&b.rules, packed(k, b, afloat, 1, 0), b.count, memset(cells, POISON, total));
+    CHECK(k, SAME(cells, b.cells, total));
+    packed(k, b, afloat, 0, PUYODICE_BAD_FLOATING);
+    cells[total / 2] = (uint8_t)(b.rules.colors + 1);
+    packed(k, b, cells, 1, PUYODICE_BAD_CELL);
+
+    k->repeat(cells, b.cells, b.size, 22);
+    for (size_t i = 0; i < 22; i++) CHECK(k, SAME(cells + i * b.size, b.cells, b.size));
+}
+
+static void replay_boards(void) {
+    const batch b = read_batch();
+    const outcomes right = read_outcomes(b.count, b.size);
+    EACH_KERNEL(k) {
+        const pd_block *blocks = packed(k, b, b.cells, 0, 0);
+        outcomes got = blank_outcomes(b.count, b.size);
+        uint16_t *chains = space(2 * b.count);
+        replay_packing(k, b);
+        k->chains(&b.rules, blocks, b.count, chains);
+        CHECK(k, SAME(chains, right.chains, b.count));
+        k->simulate(&b.rules, blocks, b.count, got.chains, got.scores, got.finals);
+        compare(k, got, right, b.count, b.size);
+        for (size_t i = 0; i < b.count; i++) {
+            puyodice_field field = field_of(b, b.cells + i * b.size);
+            const puyodice_field final = field_of(b, right.finals + i * b.size);
+            int64_t score = -1;
+            CHECK(k, k->field_chains(&b.rules, &field) == right.chains[i]);
+            CHECK(k, k->field_simulate(&b.rules, &field, &score) == right.chains[i]);
+            CHECK(k, score == right.scores[i] && SAME(&field, &final, 1));
+        }
+    }
+}
+
+static void replay_children(void) {
+    const batch b = read_batch();
+    const int placements = number();
+    const pd_drops *drops = (const pd_drops *)read_ints(4 * placements);
+    const pd_families *families = (const pd_families *)read_words(3 * PD_PARENTS);
+    const size_t count = number();
+    const outcomes right = read_outcomes(count, b.size);
+    EACH_KERNEL(k) {
+        outcomes got = blank_outcomes(count, b.size);
+        /* Children that do not pop are the caller's to write. */
+        for (size_t i = 0; i < count; i++) {
+            if (right.chains[i]) continue;
+            got.chains[i] = 0, got.scores[i] = 0;
+            memcpy(got.finals + i * b.size, right.finals + i * b.size, b.size);
+        }
+        k->resolve_children(&b.rules, packed(k, b, b.cells, 0, 0), b.count, drops, placements,
+                            families, got.chains, got.scores, got.finals);
+        compare(k, got, right, count, b.size);
+    }
+}
+
+static puyodice_die *read_dice(size_t count) {
+    puyodice_die *dice = space(count * sizeof *dice);
+    for (size_t i = 0; i < count; i++) {
+        dice[i].row = number();
+        dice[i].column = number();
+        memcpy(dice[i].faces, read_bytes(6), 6);
+    }
+    return dice;
+}
+
+static void replay_games(void) {
+    const int count = number(), rows = number(), columns = number(), length = number();
+    const size_t size = rows * columns, total = count * length;
+    const uint8_t *first_grids = read_bytes(count * size);
+    const puyodice_die *first_dice = read_dice(count);
+    const uint8_t *moves = read_bytes(total);
+    const uint8_t *right_tops = read_bytes(total), *right_rolled = read_bytes(total);
+    const puyodice_die *right_dice = read_dice(count);
+    const uint8_t *right_grids = read_bytes(count * size);
+    EACH_KERNEL(k) {
+        uint8_t *grids = copy_of(first_grids, count * size);
+        uint8_t *tops = space(total), *rolled = space(total);
+        puyodice_die *dice = copy_of(first_dice, count * sizeof *dice);
+        for (size_t i = 0; i < (size_t)count; i += k->games_at_once)
+            CHECK(k, k->roll(grids + i * size, rows, columns, dice + i, moves + i * length, length,
+                             tops + i * length, rolled + i * length) == 0);
+        CHECK(k, SAME(tops, right_tops, total) && SAME(rolled, right_rolled, total));
+        CHECK(k, SAME(dice, right_dice, count) && SAME(grids, right_grids, count * size));
+    }
+}
+
+int main(void) {
+    pd_runnable_kernels(kernels);
+    do {
+        switch (number()) {
+        case BOARDS: replay_boards(); break;
+        case CHILDREN: replay_children(); break;
+        case GAMES: replay_games(); break;
+        default: abort();
+        }
+    } while (ungetc(getchar(), stdin) != EOF);
+    EACH_KERNEL(k) puts(k->name);
+    return 0;
+}

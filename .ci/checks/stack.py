@@ -1,0 +1,54 @@
+"""Measures the stack that the C API uses, against the figure that puyodice.h promises."""
+
+import ctypes
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+import puyodice
+from puyodice import capi, dice, puyo
+
+PAINT = 0xA5
+libc = ctypes.CDLL(None)
+
+
+def stack_used(function: Callable[..., int], *arguments: np.ndarray | int) -> int:
+    """Bytes written on a new thread's stack. Those of the thread and of ctypes count too."""
+    values = [a.ctypes.data if isinstance(a, np.ndarray) else a for a in arguments]
+    stack, codes = np.full(1 << 21, PAINT, np.uint8), []
+    start = ctypes.CFUNCTYPE(ctypes.c_void_p)(lambda: codes.append(function(*values)))
+    attributes, thread = (ctypes.c_long * 16)(), ctypes.c_ulong()
+    assert libc.pthread_attr_init(attributes) == 0
+    assert libc.pthread_attr_setstack(attributes, stack.ctypes, ctypes.c_size_t(stack.size)) == 0
+    assert libc.pthread_create(ctypes.byref(thread), attributes, start, None) == 0
+    assert libc.pthread_join(thread, None) == 0
+    assert codes[0] >= 0
+    return stack.size - int(np.argmax(stack != PAINT))
+
+
+def deepest_for_boards(rules: puyo.Rules, count: int) -> int:
+    native, boards = capi.rules_array(rules), puyo.random_boards(count, seed=0, rules=rules)
+    chains, scores = np.empty(count, np.uint16), np.empty(count, np.int64)
+    return max(
+        stack_used(capi.chains, native, boards, count, chains),
+        stack_used(capi.simulate, native, boards, count, chains, scores, boards.copy()),
+    )
+
+
+def deepest_for_games(count: int) -> int:
+    grids, _, moves = dice.random_games(count, seed=0, shape=(5, 5), moves=37)
+    each, outputs = np.zeros(count, capi.DIE), (moves.copy(), moves.copy())
+    return stack_used(capi.dice_run, grids, count, 5, 5, each, moves, 37, *outputs)
+
+
+header = Path(puyodice.get_include(), "puyodice.h").read_text()
+(promised,) = map(int, re.findall(r"(\d+) KiB of stack", header))
+# A count of 1 takes the path of the field functions.
+all_rules = puyo.BOJ, puyo.TSU, puyo.Rules(width=4, height=7), puyo.Rules(width=32, height=256)
+depths = [deepest_for_boards(rules, count) for rules in all_rules for count in (1, 100)]
+used = max(*depths, deepest_for_games(100)) / 1024
+print(f"{used:.0f} KiB of stack, of the {promised} promised")
+sys.exit(used > promised)
