@@ -13,6 +13,13 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 def is_running(pid):
     try:
+        if sys.platform == "win32":
+            import _winapi
+
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+            state = _winapi.WaitForSingleObject(handle, 0)
+            _winapi.CloseHandle(handle)
+            return state == _winapi.WAIT_TIMEOUT
         if sys.platform == "linux":
             return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] not in "ZX"
         os.kill(pid, 0)

@@ -46,6 +46,12 @@ def test_a_program_that_eats_memory_is_stopped(monkeypatch):
     assert "memory" in report.message
 
 
+@linux_only
+def test_a_python_without_prlimit_can_check(monkeypatch):
+    monkeypatch.delattr("resource.prlimit", raising=False)
+    assert check("print(0)").verdict == "AC"
+
+
 def test_a_program_that_never_reads_is_told_so():
     report = check("print(0)", cases=30)
     assert report.verdict == "WA"
@@ -109,8 +115,19 @@ def test_children_are_stopped_and_reported(tmp_path, escape):
     assert_all_end(tmp_path)
 
 
-@posix_only
+START_A_CHILD = """
+import subprocess
+child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(60)"])
+open(os.path.join(sys.argv[1], str(child.pid)), "w").close()
+print(0, flush=True)
+"""
+
+
+def test_a_child_that_is_another_program_is_stopped_and_reported(tmp_path):
+    assert "left processes running" in check(START_A_CHILD, tmp_path).warnings[-1]
+    assert_all_end(tmp_path)
+
+
 def test_children_of_a_program_that_hangs_are_stopped(tmp_path):
-    code = LEAVE_A_CHILD.format(escape="pass") + "time.sleep(60)"
-    assert check(code, tmp_path, time_limit=1.5).verdict == "TLE"
+    assert check(START_A_CHILD + "time.sleep(60)", tmp_path, time_limit=2).verdict == "TLE"
     assert_all_end(tmp_path)

@@ -42,7 +42,8 @@ class ProcessTree:
             env={**environment, _TAG: self._tag},
             start_new_session=True,
         )
-        if sys.platform == "linux":
+        # Only Linux has it, and not in a Python built for an old C library, as some of conda's are.
+        if hasattr(resource, "prlimit"):
             # Far above the real limits: these end a runaway even if the checker itself is killed.
             cpu_seconds = math.ceil(seconds * (os.cpu_count() or 1)) + 5
             for kind, most in (
