@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from puyodice.dice import Game
     from puyodice.puyo import Board, Rules
 
+_BLOCK = 1 << 20
+
 
 def named_rules(name: str) -> "Rules":
     from puyodice.puyo import BOJ, TSU
@@ -22,13 +24,15 @@ def is_url(file: str) -> bool:
 
 
 def _read(file: str, limit: int) -> bytes:
-    """At most a byte more than `limit`, so that an endless input is refused quickly."""
+    """At most a block more than `limit`, so that an endless input is refused quickly."""
     if file == "-" and sys.stdin is None:
         raise InputError("standard input is closed: name a file")
-    if file == "-":
-        return sys.stdin.buffer.read(limit + 1)
-    with open(file, "rb") as stream:  # noqa: PTH123 (pathlib is slow to import)
-        return stream.read(limit + 1)
+    # Not pathlib, which is slow to import.
+    with open(sys.stdin.fileno() if file == "-" else file, "rb", 0, closefd=file != "-") as stream:
+        content = bytearray()
+        while len(content) <= limit and (block := stream.read(_BLOCK)):
+            content += block
+    return bytes(content)
 
 
 def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":
