@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 
 import pytest
@@ -35,6 +36,15 @@ def test_the_earliest_error_wins_even_if_it_comes_last():
         for_each_slice(work, 100, 1, 2)
 
 
+@pytest.fixture
+def _ctrl_c_is_heard():
+    """A test run in the background inherits an ignored SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("_ctrl_c_is_heard")
 def test_ctrl_c_ends_an_endless_batch_and_its_threads():
     def work(part):
         if part.start == 100:
