@@ -115,7 +115,7 @@ cdef inline bint rolls_in_lanes(const pd_kernel *kernel) noexcept nogil:
     return kernel and kernel.games_at_once > 8
 
 
-def has_vector_roller(str backend not None):
+def has_vector_roller(str backend not None, /):
     return rolls_in_lanes(find_kernel(backend))
 
 
