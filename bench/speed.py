@@ -3,6 +3,8 @@
 import argparse
 import functools
 import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -103,22 +105,31 @@ def enumerating(rounds: int) -> dict[str, float]:
     }
 
 
-def print_threads(boards: dict[str, np.ndarray], rounds: int) -> None:
-    def speed_up(boards: np.ndarray, form: str) -> str:
-        batch = np.tile(boards, (64, 1, 1))
-        run = functools.partial(puyo.chains, puyo.pack(batch) if form == "packed" else batch)
-        seconds = best_seconds(
-            {"1": lambda: run(threads=1), "2": lambda: run(threads=2)}, 3 * rounds
-        )
-        return f"{seconds['1'] / seconds['2']:.2f}"
+def print_threads(workload: dict[str, np.ndarray], rounds: int) -> None:
+    """Batches too large for the cache. The control shows what the machine can give two threads."""
 
-    print_table(
-        [f"{' / '.join(boards)}, 4,194,304 boards", "two threads, times one"],
-        [
-            [f"`puyo.chains({form})`", " / ".join(speed_up(b, form) for b in boards.values())]
-            for form in ("packed", "uint8 array")
-        ],
-    )
+    def measure(boards: np.ndarray, prepare: Callable[[np.ndarray], object]) -> list[float]:
+        large = np.tile(boards, (64, 1, 1))
+        run = functools.partial(puyo.chains, prepare(large))
+        halves = [prepare(half) for half in np.split(large, 2)]
+        with ThreadPoolExecutor(2) as pool:
+            contestants = {
+                "one": lambda: run(threads=1),
+                "two": lambda: run(threads=2),
+                "control": lambda: list(
+                    pool.map(functools.partial(puyo.chains, threads=1), halves)
+                ),
+            }
+            one, two, control = best_seconds(contestants, 5 * rounds).values()
+        return [one / len(large) * 1e9, one / two, one / control]
+
+    rows = []
+    for form, prepare in [("packed", puyo.pack), ("uint8 array", np.asarray)]:
+        times, *ratios = zip(*(measure(b, prepare) for b in workload.values()), strict=True)
+        written = [" / ".join(f"{ratio:.2f}" for ratio in column) for column in ratios]
+        rows.append([f"`puyo.chains({form})`", " / ".join(map(figure, times)), *written])
+    header = ["ns a board", "two threads, times one", "two separate calls, times one"]
+    print_table([f"{' / '.join(workload)}, 4,194,304 boards", *header], rows)
 
 
 def main() -> None:

@@ -135,7 +135,7 @@ static void replay_boards(void) {
         outcomes got = blank_outcomes(b.count, b.size);
         uint16_t *chains = space(2 * b.count);
         replay_packing(k, b);
-        k->chains(&b.rules, blocks, b.count, chains);
+        k->chains(&b.rules, blocks, b.count, chains, NULL);
         CHECK(k, SAME(chains, right.chains, b.count));
         k->simulate(&b.rules, blocks, b.count, got.chains, got.scores, got.finals);
         compare(k, got, right, b.count, b.size);

@@ -73,7 +73,7 @@ cdef int resolve_by_kernel(
                 rules, blocks, boards, chains + first, scores + first, finals + first * size
             )
         else:
-            kernel.chains(rules, blocks, boards, chains + first)
+            kernel.chains(rules, blocks, boards, chains + first, cells + (first + boards) * size)
         first += boards
     return 0
 
@@ -115,7 +115,7 @@ def resolve(
                     &engine.rules, blocks, count, chains_out, scores_out, finals_out
                 )
             else:
-                engine.kernel.chains(&engine.rules, blocks, count, chains_out)
+                engine.kernel.chains(&engine.rules, blocks, count, chains_out, NULL)
     else:
         cells = <const uint8_t *>memory.read(boards, count, engine.size)
         with nogil:

@@ -156,7 +156,7 @@ cdef void run_on_kernel(const Space *space, Tile *tile, uint8_t *ends) noexcept 
                 row[plane][lane] = field.planes[plane][column]
         for block in range(blocks_for(tile.count)):
             memcpy(tile.blocks[block].lanes[column], row, sizeof(row))
-    space.kernel.chains(space.rules, tile.blocks, tile.count, tile.counts)
+    space.kernel.chains(space.rules, tile.blocks, tile.count, tile.counts, NULL)
 
 
 cdef void run_on_flood(

@@ -74,7 +74,7 @@ cdef void potential_of_block(
                 trials[made] = trials[made - 1 if added else 0]
                 drop_on_block(boards.rules, trials + made, column, color)
                 made += 1
-    kernel.chains(boards.rules, trials, <size_t>made * PD_BLOCK, counts)
+    kernel.chains(boards.rules, trials, <size_t>made * PD_BLOCK, counts, NULL)
     memcpy(longest, counts, sizeof(longest))
     for trial in range(1, made):
         for lane in range(PD_BLOCK):

@@ -31,7 +31,9 @@ cdef extern from "kernel.h" nogil:
             const puyodice_rules *, const uint8_t *, size_t, int, pd_block *
         ) noexcept nogil
         void (*unpack)(const puyodice_rules *, const pd_block *, size_t, uint8_t *) noexcept nogil
-        void (*chains)(const puyodice_rules *, const pd_block *, size_t, uint16_t *) noexcept nogil
+        void (*chains)(
+            const puyodice_rules *, const pd_block *, size_t, uint16_t *, const uint8_t *
+        ) noexcept nogil
         void (*simulate)(
             const puyodice_rules *, const pd_block *, size_t, uint16_t *, int64_t *, uint8_t *
         ) noexcept nogil

@@ -12,22 +12,31 @@ PD_INLINE void load_runners(runners *r, const pd_block *blocks, size_t first) {
     r->steps = r->score = NO_LANES;
 }
 
-PD_INLINE void count_segment(const results *out, const pd_block *blocks, int plain) {
+PD_INLINE void count_segment(const results *out, const pd_block *blocks, const uint8_t *upcoming,
+                             int plain) {
     const row_masks masks = masks_for(out->rules);
     const size_t count = out->limit;
     uint16_t *const chains = out->chains;
+    lookahead input = {(uintptr_t)upcoming, (uintptr_t)upcoming + count * board_size(out->rules)};
     PD_ALIGNED pool live, ended;
     size_t next = 0, living = 0;
     while (next < count || living) {
+        if (!upcoming) {
+            const uintptr_t here = (uintptr_t)(blocks + next / PD_BLOCK);
+            const uintptr_t soon = here + 8 * sizeof *blocks;
+            input.next = input.next > soon ? input.next : soon;
+            input.end = here + 64 * sizeof *blocks;
+        }
         for (; next < count && living + LANES <= POOL; next += LANES) {
             runners r;
+            look_ahead(&input);
             load_runners(&r, blocks, next);
             uint32_t running = advance(&r, NO_LANES, masks, plain, 0) & first_lanes(count - next);
             living = append(&live, living, &r, running, 1, 0);
             if (count - next >= LANES) lanes_store(chains + next, r.steps);
             else write_first_lanes(chains + next, r.steps, count - next);
         }
-        living = run_pool(out, &live, living, &ended, plain, 0);
+        living = run_pool(out, &live, living, &ended, &input, plain, 0);
     }
 }
 
@@ -53,11 +62,11 @@ static void simulate_segment(const results *out, const pd_block *blocks) {
 PD_INLINE size_t segment_size(size_t left) { return left < PD_SEGMENT ? left : PD_SEGMENT; }
 
 static void batch_chains(const puyodice_rules *rules, const pd_block *blocks, size_t count,
-                         uint16_t *chains) {
+                         uint16_t *chains, const uint8_t *upcoming) {
     for (size_t first = 0; first < count; first += PD_SEGMENT) {
         const results out = {rules, segment_size(count - first), chains + first, NULL, NULL};
-        if (is_plain(rules)) count_segment(&out, blocks + first / PD_BLOCK, 1);
-        else count_segment(&out, blocks + first / PD_BLOCK, 0);
+        if (is_plain(rules)) count_segment(&out, blocks + first / PD_BLOCK, upcoming, 1);
+        else count_segment(&out, blocks + first / PD_BLOCK, upcoming, 0);
     }
 }
 

@@ -16,6 +16,16 @@
 #define PD_ALIGNED __attribute__((aligned(64)))
 #endif
 
+/* A hint to fetch a cache line into the second level. Any address will do. */
+#if defined(__GNUC__) || defined(__clang__)
+#define PD_PREFETCH(address) __builtin_prefetch((const void *)(address), 0, 2)
+#elif defined(PD_X86)
+#include <xmmintrin.h>
+#define PD_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
+#else
+#define PD_PREFETCH(address) ((void)(address))
+#endif
+
 #if defined(__clang__)
 #define PD_INLINE static inline __attribute__((always_inline, unused))
 #define PD_UNROLL _Pragma("unroll")
@@ -67,7 +77,9 @@ typedef struct {
     /* Returns 0, PUYODICE_BAD_CELL or PUYODICE_BAD_FLOATING. */
     int (*pack)(const puyodice_rules *, const uint8_t *cells, size_t count, int settle, pd_block *);
     void (*unpack)(const puyodice_rules *, const pd_block *, size_t count, uint8_t *cells);
-    void (*chains)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains);
+    /* `upcoming` is NULL, or cells that will be packed next: as many again are prefetched. */
+    void (*chains)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains,
+                   const uint8_t *upcoming);
     void (*simulate)(const puyodice_rules *, const pd_block *, size_t count, uint16_t *chains,
                      int64_t *scores, uint8_t *finals);
     /* Lands each of `drops` on each of at most PD_PARENTS boards, and reports at least the children

@@ -26,6 +26,19 @@ typedef struct {
     uint8_t *finals;
 } results;
 
+/* Input is read in bursts, between which the CPU's own prefetching stops. So each step asks for a
+ * few more lines of it, and the wait for main memory hides behind the work. */
+typedef struct {
+    uintptr_t next, end;
+} lookahead;
+
+PD_INLINE void look_ahead(lookahead *input) {
+    enum { LINES = LANES / 2 };
+    if (input->next >= input->end) return;
+    PD_UNROLL for (int i = 0; i < LINES; i++) PD_PREFETCH(input->next + 64u * i);
+    input->next += 64 * LINES;
+}
+
 #ifdef LANES_CAN_PICK
 enum { ENDS_WITH_PADDING = 0 };
 PD_INLINE uint32_t chosen_lanes(lanes v) { return lanes_nonzero(v); }
@@ -93,13 +106,14 @@ PD_INLINE uint32_t advance(runners *r, lanes afloat, row_masks masks, int plain,
 
 /* Takes every board in `live` one step on, reports those that end, and returns how many go on.
  * `ended` is scratch. */
-PD_INLINE size_t run_pool(const results *out, pool *live, size_t size, pool *ended, int plain,
-                          int full) {
+PD_INLINE size_t run_pool(const results *out, pool *live, size_t size, pool *ended,
+                          lookahead *input, int plain, int full) {
     const row_masks masks = masks_for(out->rules);
     size_t living = 0, done = 0;
     EACH_COLUMN(c) EACH_PLANE(p) lanes_store(live->lanes[c][p] + size, NO_LANES);
     for (size_t first = 0; first < size; first += LANES) {
         runners r;
+        if (input) look_ahead(input);
         load_pooled(&r.boards, live, first);
         lanes afloat = fall(&r.boards);
         r.index = lanes_load(live->index + first);
@@ -117,5 +131,5 @@ PD_INLINE size_t run_pool(const results *out, pool *live, size_t size, pool *end
 }
 
 static size_t run_full_pool(const results *out, pool *live, size_t size, pool *ended) {
-    return run_pool(out, live, size, ended, 0, 1);
+    return run_pool(out, live, size, ended, NULL, 0, 1);
 }
