@@ -10,14 +10,21 @@ from puyodice.cli._input import read_board, read_game
 from puyodice.cli._status import BAD_INPUT, INTERRUPTED, broken_pipe, note
 
 
+def _plain_request(arguments: list[str]) -> tuple[str | None, str]:
+    """The command and the file of `COMMAND [FILE]`. With anything more or less, no command."""
+    match arguments:
+        case [name]:
+            file = "-"
+        case [name, file] if file == "-" or not file.startswith("-"):
+            pass
+        case _:
+            return None, "-"
+    return PROBLEM_NUMBERS.get(name, name), file
+
+
 def _run(arguments: list[str]) -> int:
     # Importing click takes longer than all the rest of an answer, so it waits for an option.
-    name, file, *others = [*arguments, "-"] if len(arguments) == 1 else arguments or ["", ""]
-    problem = (
-        None
-        if others or (file.startswith("-") and file != "-")
-        else PROBLEM_NUMBERS.get(name, name)
-    )
+    problem, file = _plain_request(arguments)
     if problem == "puyo":
         _answers.print_chains(read_board(file, rules=None, settle=False))
     elif problem == "dice":

@@ -3,7 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
-from puyodice import InputError
+from puyodice._errors import InputError, counted
 from puyodice.cli._status import note
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def read_board(file: str, rules: str | None, settle: bool, default: str = "boj")
     chosen = named_rules(rules or default)
     cells, assumed = parse_cells(_read(file, TEXT_LIMIT), chosen, settle)
     if assumed:
-        note(f"assumed {assumed} empty row{'s' * (assumed > 1)} above the board")
+        note(f"assumed {counted(assumed, 'empty row')} above the board")
     return Board._of(cells, chosen, settle=settle)
 
 

@@ -24,14 +24,13 @@ _COLORS = "RGBPYACDEFHIJKLM"
 _MOVE_LIMIT = 10_000
 
 
-def _checked_size(size: int, noun: str) -> int:
+def _refuse_if_too_large(size: int, noun: str) -> None:
     if size >= CASE_LIMIT:
         written = f"{size:,}" if size < 10**60 else f"about 10^{math.log10(size):.0f}"
         raise InputError(
             f"this space has {written} {noun}, and the limit is 2^63 - 1: "
             "sample it with fuzz instead"
         )
-    return size
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class BoardSpace:
     def of(cls, width: int, height: int, colors: int, verify: bool) -> "BoardSpace":
         letters = _COLORS[: whole_number("colors", colors, 1, COLOR_LIMIT)]
         space = cls(Rules(width=width, height=height, colors=letters), bool(verify))
-        _checked_size(space.size, "boards")
+        _refuse_if_too_large(space.size, "boards")
         return space
 
     @property
@@ -61,9 +60,8 @@ class BoardSpace:
 
     @property
     def engines(self) -> list[str]:
-        return list(
-            dict.fromkeys([engine_for(self.rules).backend, *[_backend.FLOOD] * self.verify])
-        )
+        backend = engine_for(self.rules).backend
+        return [backend, _backend.FLOOD] if self.verify and backend != _backend.FLOOD else [backend]
 
     @property
     def units(self) -> int:
@@ -114,7 +112,7 @@ class WalkSpace:
                 f"this space has over 4^{_MOVE_LIMIT} sequences: sample it with fuzz instead"
             )
         space = cls(Game(game.grid, game.position, die=game.die), int(moves))
-        _checked_size(space.size, "sequences")
+        _refuse_if_too_large(space.size, "sequences")
         return space
 
     @property
