@@ -3,14 +3,15 @@
 import os
 import sys
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 PACKAGE = Path("src/puyodice")
-KERNELS = PACKAGE / "_kernels"
-INCLUDE = PACKAGE / "include"
+BACKENDS = ["PORTABLE", "AVX512", "AVX2", "SSE2", "NEON"]
 
 # Free-threaded Python has no stable ABI. The variable lets bench/ measure what abi3 costs.
 LIMITED_API = not (sysconfig.get_config_var("Py_GIL_DISABLED") or os.getenv("PUYODICE_FULL_API"))
@@ -25,38 +26,76 @@ def paths(*patterns: str) -> list[str]:
 
 
 def extension(source: str) -> Extension:
-    name = Path(source).stem
     return Extension(
-        f"puyodice._core.{name}",
-        [source, *(paths("_kernels/*.c") if name == "engine" else [])],
-        include_dirs=[KERNELS.as_posix(), INCLUDE.as_posix()],
-        depends=paths("_kernels/*.h", "include/*.h"),
+        ".".join(Path(source).with_suffix("").parts[1:]),
+        [source],
+        include_dirs=paths("_kernels", "include"),
+        depends=paths("_kernels/**/*.h", "include/*.h"),
         extra_compile_args=FLAGS,
         define_macros=[("Py_LIMITED_API", "0x030B0000")] if LIMITED_API else [],
         py_limited_api=LIMITED_API,
     )
 
 
-setup(
-    ext_modules=cythonize(
-        [extension(source) for source in paths("_core/*.pyx")],
-        build_dir="build/cython",
-        include_path=["src"],
-        compiler_directives={
-            "language_level": 3,
-            "always_allow_keywords": False,
-            "auto_pickle": False,
-            "binding": False,
-            "boundscheck": False,
-            "cdivision": True,
-            "embedsignature": True,
-            "embedsignature.format": "clinic",
-            "freethreading_compatible": True,
-            "wraparound": False,
-        },
-    ),
-    options={
-        "build_ext": {"parallel": os.cpu_count()},
-        "bdist_wheel": {"py_limited_api": "cp311"} if LIMITED_API else {},
-    },
-)
+def is_kernel(source: str) -> bool:
+    return '#include "backends/begin.h"' in Path(source).read_text(encoding="utf-8")
+
+
+class BuildOnAllCores(build_ext):
+    """Compiles each kernel once for each back end, side by side, and then the extensions."""
+
+    def build_extensions(self) -> None:
+        if not getattr(self.compiler, "initialized", True):
+            self.compiler.initialize()  # MSVC's set-up must not run on two threads.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            kernels = {
+                module.name: [
+                    pool.submit(self.compile_kernel, module, source, backend)
+                    for source in filter(is_kernel, module.sources)
+                    for backend in BACKENDS
+                ]
+                for module in self.extensions
+            }
+
+            def finish(module: Extension) -> None:
+                module.extra_objects = [kernel.result() for kernel in kernels[module.name]]
+                module.depends += module.sources
+                module.sources = [source for source in module.sources if not is_kernel(source)]
+                self.build_extension(module)
+
+            list(pool.map(finish, self.extensions))
+
+    def compile_kernel(self, module: Extension, source: str, backend: str) -> str:
+        (compiled,) = self.compiler.compile(
+            [source],
+            output_dir=f"{self.build_temp}/{backend}",
+            macros=[("PD_BACKEND", f"PD_BACKEND_{backend}")],
+            include_dirs=module.include_dirs,
+            extra_postargs=FLAGS,
+        )
+        return compiled
+
+
+if __name__ == "__main__":  # Cython's worker processes import this file.
+    setup(
+        ext_modules=cythonize(
+            [extension(source) for source in paths("_core/**/*.pyx")],
+            build_dir="build/cython",
+            include_path=["src"],
+            nthreads=os.cpu_count() if sys.platform == "linux" else 0,
+            compiler_directives={
+                "language_level": 3,
+                "always_allow_keywords": False,
+                "auto_pickle": False,
+                "binding": False,
+                "boundscheck": False,
+                "cdivision": True,
+                "embedsignature": True,
+                "embedsignature.format": "clinic",
+                "freethreading_compatible": True,
+                "wraparound": False,
+            },
+        ),
+        cmdclass={"build_ext": BuildOnAllCores},
+        options={"bdist_wheel": {"py_limited_api": "cp311"} if LIMITED_API else {}},
+    )

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from puyodice._files import write_atomically
+from puyodice._base.files import write_atomically
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):

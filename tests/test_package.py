@@ -22,9 +22,9 @@ PUBLIC = {
     "puyodice.fuzz": "Census Counterexample Report exhaust run",
     "puyodice.fuzz.strategies": "boards games",
     "puyodice.judge": "Diagnosis Interrupted Report Verdict check",
-    "puyodice.puyo": "BOJ TSU Board Children Goal Outcome Outcomes Packed Placement Puzzle Rules "
-    "Solution Step board_with_chains build_chain chains expand hashes heights pack potential "
-    "random_boards simulate solve",
+    "puyodice.puyo": "BOJ TSU Board Children Garbage Goal Outcome Outcomes Packed Placement "
+    "Puzzle Rules Solution Step board_with_chains build_chain chains expand hashes heights "
+    "pack potential random_boards simulate solve",
     "puyodice.reference": "dice_run dice_tops puyo_chains puyo_place puyo_placements puyo_simulate",
 }
 
@@ -70,18 +70,18 @@ def test_the_two_commands_load_neither_numpy_nor_rich(arguments, tmp_path):
         f"sys.argv[1:] = {[*arguments, str(path)]}\nfrom puyodice.cli import main\n"
         "try: main()\nexcept SystemExit as end: assert not end.code"
     )
-    assert "puyodice._core.engine" in loaded
+    assert "puyodice._core.dispatch" in loaded
     assert not {"numpy", "rich"} & set(loaded)
 
 
 def test_the_package_holds_its_stubs_and_headers():
     package = Path(puyodice.__file__).parent
     compiled = {
-        path.name.split(".")[0]
-        for path in package.glob("_core/*")
+        path.with_name(path.name.split(".")[0])
+        for path in package.glob("_core/**/*")
         if path.suffix in (".so", ".pyd")
     }
-    assert compiled == {path.stem for path in package.glob("_core/*.pyi")} != set()
+    assert compiled == {path.with_suffix("") for path in package.glob("_core/**/*.pyi")} != set()
     for path in (
         package / "py.typed",
         package / "capi.pxd",

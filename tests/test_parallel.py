@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from puyodice import InputError
-from puyodice._parallel import for_each_slice
+from puyodice._base.parallel import for_each_slice
 
 
 @pytest.mark.parametrize("threads", [None, 1, 2, 7])

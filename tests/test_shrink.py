@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from puyodice import dice, puyo
-from puyodice._shrink import shrink, spans
-from puyodice.dice._shrink import smaller as smaller_games
-from puyodice.puyo._shrink import smaller as smaller_boards
+from puyodice._base.shrink import shrink, spans
+from puyodice._problems.dice.shrink import smaller as smaller_games
+from puyodice._problems.puyo.shrink import smaller as smaller_boards
 
 
 def first_where(fails, *, ahead=1):

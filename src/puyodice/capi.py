@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from puyodice._base.errors import InputError
 from puyodice._core.capi import ADDRESS
-from puyodice.puyo._rules import Rules, checked_rules, native_rules
+from puyodice.puyo import Rules
+from puyodice.puyo.internal import checked_rules, native_rules
 
 __all__ = [
     "DIE",
@@ -46,7 +48,9 @@ def address() -> int:
 
 def rules_array(rules: Rules) -> NDArray[np.int32]:
     """An array that holds a `puyodice_rules`."""
-    return np.array(native_rules(checked_rules(rules)), np.int32)
+    if checked_rules(rules).hard:
+        raise InputError("the C API has no hard puyos")
+    return np.array(native_rules(rules), np.int32)
 
 
 def _function(slot: int, *arguments: Any) -> Any:

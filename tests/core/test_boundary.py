@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from puyodice import puyo
-from puyodice._core import batch, dice, enumeration, expansion, features, long_chains, random_boards
-from puyodice._core.board import NativeBoard
-from puyodice._core.engine import Engine
+from puyodice._core.dice import roller as dice
+from puyodice._core.puyo import batch, enumeration, expansion, features, long_chains, random_boards
+from puyodice._core.puyo.board import NativeBoard
+from puyodice._core.puyo.engine import Engine
 from puyodice.puyo._rules import engine_for
 
 ENGINE = engine_for(puyo.BOJ)

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from puyodice import InputError, dice, fuzz, reference
-from puyodice._core import dice as native_dice
-from puyodice._core import enumeration
+from puyodice._core.dice import roller as native_dice
+from puyodice._core.puyo import enumeration
 
 SIZE = {"width": 4, "height": 4, "colors": 3}
 HISTOGRAM = [65_444_851, 116_880_918, 30_392_628, 1_638_204, 2280]

@@ -6,9 +6,9 @@ from known import board
 
 import puyodice
 from puyodice import InputError, dice, fuzz, puyo, reference
-from puyodice._core import batch as native_batch
-from puyodice._core import dice as native_dice
-from puyodice.puyo._shrink import smaller
+from puyodice._core.dice import roller as native_dice
+from puyodice._core.puyo import batch as native_batch
+from puyodice._problems.puyo.shrink import smaller
 
 
 def puyos(case):

@@ -8,19 +8,23 @@ from judge.design_shapes import depends_on_every_cell
 from judge.judge_format import answer
 
 from puyodice import dice, puyo, reference
-from puyodice.judge._polyominoes import in_corners
-from puyodice.judge._problems import DEFAULT_CASES, DICE, OPENING, PUYO
+from puyodice._problems.dice.judging import JUDGING as DICE
+from puyodice._problems.judging import DEFAULT_CASES, OPENING
+from puyodice._problems.puyo.judging import JUDGING as PUYO
+from puyodice._problems.puyo.polyominoes import in_corners
 
 BOARDS = dict(PUYO.directed())
 GAMES = dict(DICE.directed())
 
 
-@pytest.mark.parametrize("problem", [PUYO, DICE], ids=lambda problem: problem.name)
+@pytest.mark.parametrize("problem", [PUYO, DICE], ids=["puyo", "dice"])
 def test_cases_are_valid_and_distinct_and_leave_room_for_random_ones(problem):
     names, cases = zip(*problem.directed(), strict=True)
     assert len(set(names)) == len(set(cases)) == len(cases) <= DEFAULT_CASES - 200
     for case in cases:
-        assert answer(problem.name, f"{case}\n").split() == list(map(str, problem.answer(case)))
+        assert answer("puyo" if problem is PUYO else "dice", f"{case}\n").split() == list(
+            map(str, problem.answer(case))
+        )
 
 
 def test_every_shape_is_at_the_floor_and_each_of_its_cells_matters():

@@ -3,8 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from puyodice.judge import _dice_mistakes, _puyo_mistakes
-from puyodice.judge._problems import DICE, OPENING, PUYO
+from puyodice._problems.dice import mistakes as dice_mistakes
+from puyodice._problems.dice.judging import JUDGING as DICE
+from puyodice._problems.judging import OPENING
+from puyodice._problems.puyo import mistakes as puyo_mistakes
+from puyodice._problems.puyo.judging import JUDGING as PUYO
+from puyodice.dice import Game
+from puyodice.puyo import Board
 
 MISTAKES = {
     mistake.name: (problem, mistake) for problem in (PUYO, DICE) for mistake in problem.mistakes
@@ -15,13 +20,13 @@ def opening(problem):
     return [case for _, case in itertools.islice(problem.directed(), OPENING)]
 
 
-@pytest.mark.parametrize(("problem", "models"), [(PUYO, _puyo_mistakes), (DICE, _dice_mistakes)])
+@pytest.mark.parametrize(("problem", "models"), [(PUYO, puyo_mistakes), (DICE, dice_mistakes)])
 def test_the_model_without_a_mistake_is_right(problem, models):
     for case in [*opening(problem), *(problem.random(1, index) for index in range(50))]:
-        assert models._Solution()(case) == problem.answer(case)
+        assert models._Model()(case) == problem.answer(case)
 
 
-@pytest.mark.parametrize("problem", [PUYO, DICE], ids=lambda problem: problem.name)
+@pytest.mark.parametrize("problem", [PUYO, DICE], ids=["puyo", "dice"])
 def test_the_opening_tells_every_mistake_from_the_others_and_from_the_truth(problem):
     named = [(m.name, variant) for m in problem.mistakes for variant in m.variants]
     alike = [[("right", problem.answer), *named]]
@@ -56,7 +61,7 @@ def test_the_opening_tells_every_mistake_from_the_others_and_from_the_truth(prob
 )
 def test_reported_mistakes_are_reproduced(name, lines, right, wrong):
     problem, mistake = MISTAKES[name]
-    case = problem.parse(lines.replace("/", "\n"))
+    case = (Board if problem is PUYO else Game).parse(lines.replace("/", "\n"))
     assert problem.answer(case) == right
     assert wrong in (variant(case) for variant in mistake.variants)
 

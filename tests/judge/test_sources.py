@@ -9,7 +9,7 @@ import pytest
 from judge.wrong_programs import RIGHT, compiled_source
 
 from puyodice import InputError, judge
-from puyodice.judge._java import java_names
+from puyodice.judge._languages.java import java_names
 
 
 def needs(tool):

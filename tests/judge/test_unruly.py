@@ -6,7 +6,7 @@ import pytest
 from judge.living import assert_all_end, linux_only, posix_only
 
 from puyodice import judge
-from puyodice.judge import _process
+from puyodice.judge._run import process
 
 
 def check(code, *arguments, **options):
@@ -40,7 +40,7 @@ def test_debugging_on_standard_error_is_no_fault():
 
 @linux_only
 def test_a_program_that_eats_memory_is_stopped(monkeypatch):
-    monkeypatch.setattr(_process, "MAX_MEMORY", 50 << 20)
+    monkeypatch.setattr(process, "MAX_MEMORY", 50 << 20)
     report = check("block = b'x' * (100 << 20); time.sleep(600)")
     assert report.verdict == "RE"
     assert "memory" in report.message

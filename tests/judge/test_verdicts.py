@@ -9,8 +9,9 @@ from judge.judge_format import answer, with_one_thing_removed
 from judge.wrong_programs import RIGHT, WRONG
 
 from puyodice import InputError, judge
-from puyodice.judge import _check, _process
-from puyodice.judge._problems import problem_named
+from puyodice._problems import problem_named
+from puyodice.judge import _check
+from puyodice.judge._run import process
 
 
 def outcome_of(source, text):
@@ -38,7 +39,7 @@ def compiled(source):
 
 
 def finished(output, *, status=0, exceeded=None):
-    return _process.Run(status, exceeded, output.encode(), b"", 0.0, True, False)
+    return process.Run(status, exceeded, output.encode(), b"", 0.0, True, False)
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def check(monkeypatch):
             answer(problem, text)
             return program(text, seconds)
 
-        monkeypatch.setattr(_process, "run", run)
+        monkeypatch.setattr(process, "run", run)
         monkeypatch.setattr("shutil.which", str)
         return judge.check(problem, ["program"], **{"jobs": 1, **options})
 
@@ -123,7 +124,7 @@ def source_of(name):
 )
 def test_a_directed_case_catches_the_mistake_that_it_is_for(case, wrong):
     program = next(program for program in WRONG if program.name == wrong)
-    text = f"{dict(problem_named(program.problem).directed())[case]}\n"
+    text = f"{dict(problem_named(program.problem).judging().directed())[case]}\n"
     assert verdict_of(program, text) != "AC"
 
 

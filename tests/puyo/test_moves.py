@@ -154,7 +154,7 @@ def test_potential_counts_the_puyos_that_a_trigger_needs():
         ("RX", (0, 0), "two of the colours"),
         ("R.", (0, 0), "two of the colours"),
         ("RGB", (0, 0), "two of the colours"),
-        ((1, 2), (0, 0), "two of the colours"),
+        ((1, 6), (0, 0), "two of the colours"),
         ("R#", (0, 0), "garbage"),
         ("RG", (6, 0), "column must be from 0 to 5"),
         ("RG", (-1, 0), "column"),

@@ -4,13 +4,14 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t, uintptr_t
 from libc.string cimport memcpy
 
-from puyodice._core cimport field as fields
-from puyodice._core.batch cimport resolve_cells
-from puyodice._core.dice cimport roll_games, step_once
-from puyodice._core.engine cimport find_kernel
-from puyodice._core.flood cimport valid_rules
-from puyodice._core.kernel cimport PD_WIDTH, pd_drops, pd_fits, pd_kernel
-from puyodice._core.placing cimport (
+from puyodice._core.puyo cimport field as fields
+from puyodice._core.puyo.batch cimport resolve_cells
+from puyodice._core.dice.roller cimport roll_games, step_once
+from puyodice._core.dispatch cimport backend_number
+from puyodice._core.puyo.engine cimport find_kernel
+from puyodice._core.puyo.flood cimport valid_rules
+from puyodice._core.puyo.kernel cimport PD_WIDTH, pd_drops, pd_fits, pd_kernel
+from puyodice._core.puyo.placing cimport (
     can_place,
     drops_for,
     find_reach,
@@ -30,9 +31,10 @@ from puyodice.capi cimport (
     puyodice_rules,
 )
 
-from puyodice._backend import choose
+from puyodice._core.backend import choose
 
 # Set once, on import. A field has no form on the flood fill, so it always has a kernel.
+cdef int backend = backend_number(choose())
 cdef const pd_kernel *batch_kernel = find_kernel(choose())
 cdef const pd_kernel *field_kernel = batch_kernel if batch_kernel else find_kernel("portable")
 
@@ -165,7 +167,7 @@ cdef int dice_run(
 ) noexcept nogil:
     if games and not (grids and dice and moves and tops and rolled):
         return PUYODICE_BAD_POINTER
-    return roll_games(batch_kernel, grids, games, rows, columns, dice, moves, length, tops, rolled)
+    return roll_games(backend, grids, games, rows, columns, dice, moves, length, tops, rolled)
 
 
 cdef puyodice_api table = puyodice_api(

@@ -23,7 +23,7 @@ cdef inline uint64_t draw(uint64_t *state) noexcept nogil:
     return mix(state[0])
 
 
-cdef inline int below(uint64_t *state, int limit) noexcept nogil:
+cdef inline int draw_below(uint64_t *state, int limit) noexcept nogil:
     return <int>((draw(state) >> 32) * <uint32_t>limit >> 32)
 
 

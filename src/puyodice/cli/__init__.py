@@ -4,36 +4,25 @@ import sys
 from typing import NoReturn
 
 from puyodice import InputError
-from puyodice._problems import PROBLEM_NUMBERS
-from puyodice.cli import _answers
-from puyodice.cli._input import read_board, read_game
+from puyodice._problems import BY_NAME
+from puyodice.cli._input import is_url, read_file
 from puyodice.cli._status import BAD_INPUT, INTERRUPTED, broken_pipe, note
-
-
-def _plain_request(arguments: list[str]) -> tuple[str | None, str]:
-    """The command and the file of `COMMAND [FILE]`. With anything more or less, no command."""
-    match arguments:
-        case [name]:
-            file = "-"
-        case [name, file] if file == "-" or not file.startswith("-"):
-            pass
-        case _:
-            return None, "-"
-    return PROBLEM_NUMBERS.get(name, name), file
 
 
 def _run(arguments: list[str]) -> int:
     # Importing click takes longer than all the rest of an answer, so it waits for an option.
-    problem, file = _plain_request(arguments)
-    if problem == "puyo":
-        _answers.print_chains(read_board(file, rules=None, settle=False))
-    elif problem == "dice":
-        _answers.print_tops(read_game(file))
-    else:
-        from puyodice.cli._commands import run
+    match [*arguments, "-"] if len(arguments) == 1 else arguments:
+        case [name, file] if name in BY_NAME and _is_plain_file(file):
+            problem = BY_NAME[name]
+            sys.stdout.buffer.writelines(problem.output(read_file(file, problem.read)))
+            return 0
+    from puyodice.cli._commands import run
 
-        return run()
-    return 0
+    return run()
+
+
+def _is_plain_file(word: str) -> bool:
+    return word == "-" or not (word.startswith("-") or is_url(word))
 
 
 def main() -> NoReturn:

@@ -5,7 +5,7 @@ import importlib
 import click
 
 from puyodice import InputError, __version__
-from puyodice._problems import PROBLEM_NUMBERS
+from puyodice._problems import BY_NAME
 from puyodice.cli._status import BAD_INPUT, broken_pipe
 
 _COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve"]
@@ -18,7 +18,7 @@ class _Commands(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = PROBLEM_NUMBERS.get(cmd_name, cmd_name)
+        name = BY_NAME[cmd_name].name if cmd_name in BY_NAME else cmd_name
         if name not in _COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"puyodice.cli.{name}").command

@@ -1,16 +1,17 @@
 """Reading the FILE argument."""
 
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
-from puyodice._errors import InputError, counted
+from puyodice._base.errors import InputError
 from puyodice.cli._status import note
 
 if TYPE_CHECKING:
     from puyodice.dice import Game
     from puyodice.puyo import Board, Rules
 
-_BLOCK = 1 << 20
+T = TypeVar("T")
 
 
 def named_rules(name: str) -> "Rules":
@@ -23,33 +24,28 @@ def is_url(file: str) -> bool:
     return file.lower().startswith(("http://", "https://"))
 
 
-def _read(file: str, limit: int) -> bytes:
-    """At most a block more than `limit`, so that an endless input is refused quickly."""
+def read_file(file: str, read: Callable[[BinaryIO], tuple[T, Sequence[str]]]) -> T:
+    """What `read` makes of a file or of "-". Its notes go to standard error."""
     if file == "-" and sys.stdin is None:
         raise InputError("standard input is closed: name a file")
     # Not pathlib, which is slow to import.
-    with open(sys.stdin.fileno() if file == "-" else file, "rb", 0, closefd=file != "-") as stream:
-        content = bytearray()
-        while len(content) <= limit and (block := stream.read(_BLOCK)):
-            content += block
-    return bytes(content)
+    with open(sys.stdin.fileno() if file == "-" else file, "rb", closefd=file != "-") as stream:
+        value, notes = read(stream)
+    for line in notes:
+        note(line)
+    return value
 
 
 def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":
-    from puyodice.puyo import Board
-    from puyodice.puyo._parse import TEXT_LIMIT, parse_cells
+    from puyodice.puyo import Board, internal
 
     if is_url(file):
         return Board.from_url(file, rules=named_rules(rules) if rules else None, settle=settle)
     chosen = named_rules(rules or default)
-    cells, assumed = parse_cells(_read(file, TEXT_LIMIT), chosen, settle)
-    if assumed:
-        note(f"assumed {counted(assumed, 'empty row')} above the board")
-    return Board._of(cells, chosen, settle=settle)
+    return read_file(file, lambda stream: internal.read_board(stream, chosen, settle))
 
 
 def read_game(file: str) -> "Game":
-    from puyodice.dice import Game
-    from puyodice.dice._limits import TEXT_LIMIT
+    from puyodice.dice import internal
 
-    return Game.parse(_read(file, TEXT_LIMIT))
+    return read_file(file, internal.read_game)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from puyodice.render.replay import Replay
+    from puyodice.render.replay import AnyReplay
 
 explain_option = click.option("--explain", is_flag=True, help="Show each step before the answer.")
 html_option = click.option("--html", metavar="OUT", help="Write a replay page.")
 
 
 def show_replay(
-    make: "Callable[[], Replay]", title: str, explain: bool, html: str | None, as_json: bool
+    make: "Callable[[], AnyReplay]", title: str, explain: bool, html: str | None, as_json: bool
 ) -> None:
     if explain and as_json:
         raise click.UsageError("--explain and --json cannot be used together")
@@ -23,7 +23,7 @@ def show_replay(
     if html is not None:
         from pathlib import Path
 
-        from puyodice._files import write_atomically
+        from puyodice._base.files import write_atomically
         from puyodice.render.html import page
 
         write_atomically(Path(html), page(replay, title=title))

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from puyodice._base.text import printable
+
 BAD_INPUT = 2
 INTERRUPTED = 130
 _BROKEN_PIPE = 141
@@ -10,8 +12,7 @@ _BROKEN_PIPE = 141
 
 def note(message: str) -> None:
     """One line, in which a file's name or content cannot act on the terminal."""
-    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in " ".join(message.split()))
-    print(f"puyodice: {line}", file=sys.stderr)
+    print("puyodice:", printable(" ".join(message.split())), file=sys.stderr)
 
 
 def broken_pipe() -> int:

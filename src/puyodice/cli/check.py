@@ -10,13 +10,12 @@ from pathlib import Path
 import click
 
 from puyodice import judge
-from puyodice._errors import InputError
-from puyodice._files import write_atomically
+from puyodice._base.errors import InputError
+from puyodice._base.files import write_atomically
+from puyodice._problems.judging import DEFAULT_CASES
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
-from puyodice.judge import _present
-from puyodice.judge._build import names_source
-from puyodice.judge._check import DEFAULT_TIME_LIMIT, case_budget
-from puyodice.judge._problems import DEFAULT_CASES
+from puyodice.judge import present
+from puyodice.judge.internal import DEFAULT_TIME_LIMIT, case_budget, names_source
 
 _EXAMPLES = """\b
 Examples:
@@ -87,7 +86,7 @@ def command(
     except judge.Interrupted as interruption:
         report, status = interruption.report, 130
 
-    again = _present.command_line(
+    again = present.command_line(
         [
             *("puyodice", "check", problem),
             *([f"--seed={seed}"] if seed else []),
@@ -99,14 +98,14 @@ def command(
     )
     try:
         if as_json:
-            print_json(_present.as_json(report, again))
+            print_json(present.as_json(report, again))
         else:
-            _present.show(report, again)
+            present.show(report, again)
     finally:
-        if save and (saved := _present.save(report, again, save)):
+        if save and (saved := present.save(report, again, save)):
             click.echo(f"Saved {click.format_filename(saved)}", err=True)
         if html:
-            write_atomically(html, _present.page(report, again, " ".join(words)))
+            write_atomically(html, present.page(report, again, " ".join(words)))
     ctx.exit(status)
 
 

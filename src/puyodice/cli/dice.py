@@ -1,8 +1,10 @@
 """`puyodice dice`."""
 
+import sys
+
 import click
 
-from puyodice.cli._answers import print_tops
+from puyodice._problems.dice import DICE
 from puyodice.cli._common import file_argument, json_option, print_json
 from puyodice.cli._input import read_game
 from puyodice.cli._replay import explain_option, html_option, show_replay
@@ -27,7 +29,7 @@ def command(file: str, explain: bool, html: str | None, as_json: bool) -> None:
     game = read_game(file)
     show_replay(game._replay, "Dice rolling" if file == "-" else file, explain, html, as_json)
     if not as_json:
-        print_tops(game)
+        sys.stdout.buffer.writelines(DICE.output(game))
         return
     outcome = game.run()
     die = outcome.die._asdict()

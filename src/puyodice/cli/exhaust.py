@@ -5,6 +5,7 @@ import contextlib
 import click
 
 from puyodice import fuzz
+from puyodice._problems import problem_named
 from puyodice.cli._common import (
     PROBLEM,
     file_argument,
@@ -17,8 +18,7 @@ from puyodice.cli._input import read_game
 from puyodice.cli._report import print_histogram, report_json
 from puyodice.cli._status import note
 from puyodice.dice import Game
-from puyodice.fuzz._cluster import dask_executor
-from puyodice.fuzz._exhaust import space_for
+from puyodice.fuzz.cluster import dask_executor
 
 
 @click.command("exhaust")
@@ -60,7 +60,11 @@ def command(
     if problem == "puyo" and file != "-":
         raise click.UsageError("FILE is only for dice")
     game = read_game(file) if problem == "dice" and moves is not None else None
-    size = space_for(problem, width, height, colors, verify, game, moves).size
+    size = (
+        problem_named(problem)
+        .space(width=width, height=height, colors=colors, verify=verify, game=game, moves=moves)
+        .size
+    )
     noun = "boards" if problem == "puyo" else "sequences"
     if not as_json:
         click.echo(f"{size:,} {noun} to visit.\n")

@@ -3,7 +3,7 @@
 import click
 
 from puyodice import fuzz
-from puyodice._errors import counted
+from puyodice._base.errors import counted
 from puyodice.cli._common import (
     PROBLEM,
     RULE_NAMES,
@@ -15,7 +15,7 @@ from puyodice.cli._common import (
 from puyodice.cli._input import named_rules
 from puyodice.cli._report import print_histogram, report_json
 from puyodice.cli._status import note
-from puyodice.puyo._generate import KINDS, Kind
+from puyodice.puyo.internal import KINDS, Kind
 
 
 @click.command("fuzz")

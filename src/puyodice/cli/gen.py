@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from puyodice._errors import InputError, counted
+from puyodice._base.errors import InputError, counted
+from puyodice._problems.judging import DEFAULT_CASES
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
-from puyodice.judge._pack import examples, fresh_seed, write_pack
-from puyodice.judge._problems import DEFAULT_CASES
+from puyodice.judge.pack import examples, fresh_seed, write_pack
 
 _EXAMPLES = """\b
 Examples:

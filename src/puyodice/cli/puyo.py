@@ -1,8 +1,10 @@
 """`puyodice puyo`."""
 
+import sys
+
 import click
 
-from puyodice.cli._answers import print_chains
+from puyodice._problems.puyo import PUYO
 from puyodice.cli._common import RULE_NAMES, file_argument, json_option, print_json, settle_option
 from puyodice.cli._input import read_board
 from puyodice.cli._replay import explain_option, html_option, show_replay
@@ -31,7 +33,7 @@ def command(
     board = read_board(file, rules, settle)
     show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html, as_json)
     if not as_json:
-        print_chains(board)
+        sys.stdout.buffer.writelines(PUYO.output(board))
         return
     outcome = board.simulate()
     print_json(

@@ -5,11 +5,12 @@ import itertools
 import json
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from puyodice import puyo
-from puyodice._errors import counted
+from puyodice._base.errors import counted
 from puyodice.cli._common import (
     RULE_NAMES,
     file_argument,
@@ -19,10 +20,7 @@ from puyodice.cli._common import (
     threads_option,
 )
 from puyodice.cli._input import is_url, named_rules, read_board
-from puyodice.puyo._beam import DEFAULT_WIDTH
-from puyodice.puyo._pairs import checked_queue
-from puyodice.puyo._puzzle import goal_in, queue_in
-from puyodice.puyo._urls import read_link
+from puyodice.puyo.internal import checked_queue, goal_in, queue_in, read_link
 
 
 @click.command("solve")
@@ -37,7 +35,7 @@ from puyodice.puyo._urls import read_link
     "--beam",
     type=int,
     metavar="WIDTH",
-    help=f"Build a long chain, whatever the URL's goal. Default without a goal: {DEFAULT_WIDTH}.",
+    help="Build a long chain with a beam this wide, whatever the URL's goal.",
 )
 @click.option("--rules", type=RULE_NAMES, help="Default: tsu, or the site's for a URL.")
 @settle_option
@@ -99,8 +97,8 @@ def command(
             solutions = itertools.islice(puyo.solve(board, pairs, goal, progress=update), limit)
             first = list(itertools.islice(solutions, 1))
         else:
-            width = DEFAULT_WIDTH if beam is None else beam
-            first = [puyo.build_chain(board, pairs, width=width, threads=threads, progress=update)]
+            width: dict[str, Any] = {} if beam is None else {"width": beam}
+            first = [puyo.build_chain(board, pairs, **width, threads=threads, progress=update)]
         if sys.stdout.isatty():
             bar.close()  # It would be drawn over the solutions.
         if as_json:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from puyodice._lazy import on_first_use
+from puyodice._base.lazy import on_first_use
 from puyodice.dice._die import EAST, NORTH, SOUTH, WEST, Die
 from puyodice.dice._game import Game, Outcome
 

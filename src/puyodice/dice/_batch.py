@@ -5,17 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puyodice import _backend
-from puyodice._arrays import Bytes, Integers, allocate, first_outside, integers
-from puyodice._core import dice as native
-from puyodice._errors import InputError, whole_number
-from puyodice._parallel import for_each_slice
+from puyodice._base.arrays import Bytes, Integers, allocate, first_outside, integers
+from puyodice._base.errors import InputError, whole_number
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.stored import public_in
+from puyodice._core import backend as _backend
+from puyodice._core.dice import roller as native
 from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT
 
 _SLICE_BYTES = 1 << 20
 _VECTOR_GAMES = 32
 
 
+@public_in("puyodice.dice")
 @dataclass(frozen=True, eq=False)
 class Outcomes:
     """For each move, the top face and whether the die rolled; then each game's final state."""

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from puyodice._errors import whole_number
+from puyodice._base.errors import whole_number
+from puyodice._base.stored import public_in
 
 EAST, WEST, NORTH, SOUTH = 1, 2, 3, 4
 
@@ -15,6 +16,7 @@ _SOURCES = {
 }
 
 
+@public_in("puyodice.dice")
 class Die(NamedTuple):
     """The six faces of a die. Immutable and hashable."""
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-from puyodice._core import dice as native
-from puyodice._errors import InputError, brief, whole_number
-from puyodice._stored import PICKLE_VERSION, check_pickle_version
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
+from puyodice._core.dice import roller as native
 from puyodice.dice._die import EAST, SOUTH, Die
 from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, REPLAY_LIMIT, SIDE_LIMIT
 from puyodice.dice._parse import parse_game
@@ -24,6 +24,7 @@ _BLANK = Die()
 _SHOWN_IN_FULL = 2000
 
 
+@public_in("puyodice.dice")
 class Game:
     """An immutable, hashable game. `position` is (row, column), from the north-west corner."""
 
@@ -176,6 +177,7 @@ class Game:
         return cls._of(*state)
 
 
+@public_in("puyodice.dice")
 @dataclass(frozen=True)
 class Outcome:
     """The top face after each roll, and the final die, position and `grid`."""

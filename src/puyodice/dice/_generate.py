@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from puyodice._arrays import Bytes
-from puyodice._core import random_games as native
-from puyodice._errors import InputError, brief, whole_number
-from puyodice._parallel import for_each_slice
-from puyodice._seeds import checked_cases, checked_seed
+from puyodice._base.arrays import Bytes
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.seeds import checked_cases, checked_seed
+from puyodice._core.dice import random_games as native
 from puyodice.dice._die import Die
 from puyodice.dice._game import Game
 from puyodice.dice._limits import MOVE_LIMIT, SIDE_LIMIT

@@ -1,6 +1,6 @@
 """The largest game that the library takes."""
 
-from puyodice._core.dice import SIDE_LIMIT
+from puyodice._core.dice.roller import SIDE_LIMIT
 
 CELL_LIMIT = 255
 MOVE_LIMIT = 100_000_000

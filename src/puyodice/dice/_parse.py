@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from puyodice._errors import InputError, brief, counted
-from puyodice._text import Line, filled_lines
+from puyodice._base.errors import InputError, brief, counted
+from puyodice._base.text import Line, filled_lines
 from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT, TEXT_LIMIT
 
 _HEADER = "N M x y K"

@@ -5,15 +5,13 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puyodice._errors import InputError, brief
-from puyodice._files import write_atomically
+from puyodice._base.errors import InputError, brief
+from puyodice._base.files import write_atomically
+from puyodice._problems.spaces import Tally
 
 FORMAT = "puyodice exhaust checkpoint"
 VERSION = 1
 _SIZE_LIMIT = 1 << 26
-
-Tally = dict[int, tuple[int, str]]
-"""For each value, how many cases had it, and the first of them as text."""
 
 
 class Progress(NamedTuple):

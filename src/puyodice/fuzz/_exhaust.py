@@ -1,28 +1,26 @@
 """Every case of a space, on any executor, with checkpoints."""
 
 import contextlib
-import itertools
 import os
 import time
-from collections import deque
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
-from puyodice._errors import InputError
-from puyodice._parallel import thread_count
+from puyodice._base.parallel import in_order, thread_count
 from puyodice._problems import problem_named
+from puyodice._problems.engines import Finding
+from puyodice._problems.spaces import Space, Tally
 from puyodice.dice import Game
 from puyodice.fuzz import _checkpoint
-from puyodice.fuzz._checkpoint import Progress, Tally
+from puyodice.fuzz._checkpoint import Progress
 from puyodice.fuzz._results import Census, Counterexample
-from puyodice.fuzz._spaces import BoardSpace, Space, WalkSpace
 
 _RANGES_IN_FLIGHT = 256
 _FEWEST_RANGES = 16
 _SECONDS_BETWEEN_SAVES = 0.5
 
-_Result = tuple[Tally, Counterexample | None]
+_Result = tuple[Tally, Finding | None]
 
 
 def exhaust(
@@ -45,7 +43,9 @@ def exhaust(
     reference. A run resumes from `checkpoint`, and keeps it up to date. `progress` is called with
     an estimate of the cases that are done.
     """
-    space = space_for(problem, width, height, colors, verify, game, moves)
+    space = problem_named(problem).space(
+        width=width, height=height, colors=colors, verify=verify, game=game, moves=moves
+    )
     workers = thread_count(threads)
     path, parameters = None if checkpoint is None else Path(checkpoint), space.parameters
     state = _checkpoint.load(path, parameters) if path else Progress(0, {})
@@ -60,7 +60,7 @@ def exhaust(
     with contextlib.ExitStack() as stack:
         pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(save)
-        results = stack.enter_context(contextlib.closing(_in_order(space, state.done, pool)))
+        results = stack.enter_context(contextlib.closing(_visits(space, state.done, pool)))
         for stop, (tally, found) in results:
             if found:
                 break
@@ -74,43 +74,21 @@ def exhaust(
     witnesses = {k: space.read(witness) for k, (_, witness) in sorted(state.tally.items())}
     cases, seconds = sum(histogram), time.perf_counter() - began
     return Census(
-        cases, dict.fromkeys(space.engines, cases), histogram, seconds, found, {**witnesses}
+        cases,
+        dict.fromkeys(space.engines, cases),
+        histogram,
+        seconds,
+        Counterexample(*found) if found else None,
+        {**witnesses},
     )
 
 
-def space_for(
-    problem: str,
-    width: int | None,
-    height: int | None,
-    colors: int | None,
-    verify: bool,
-    game: Game | None,
-    moves: int | None,
-) -> Space:
-    if problem_named(problem) == "dice":
-        if game is None or moves is None or (width, height, colors) != (None, None, None):
-            raise InputError("for dice, give a map and moves, and no width, height or colors")
-        return WalkSpace.of(game, moves)
-    if width is None or height is None or colors is None or (game, moves) != (None, None):
-        raise InputError("for puyo, give width, height and colors, and no map or moves")
-    return BoardSpace.of(width, height, colors, verify)
-
-
-def _in_order(space: Space, first: int, pool: Executor) -> Generator[tuple[int, _Result]]:
+def _visits(space: Space, first: int, pool: Executor) -> Generator[tuple[int, _Result]]:
     """The end and the result of each range, with only a fixed number of them in memory."""
     units = space.units
     step = min(space.most_at_once, -(-units // _FEWEST_RANGES))
-    starts = iter(range(first, units, step))
-    running: deque[tuple[int, Future[_Result]]] = deque()
-    try:
-        while True:
-            for start in itertools.islice(starts, _RANGES_IN_FLIGHT - len(running)):
-                stop = min(start + step, units)
-                running.append((stop, pool.submit(space.visit, start, stop)))
-            if not running:
-                return
-            stop, future = running.popleft()
-            yield stop, future.result()
-    finally:
-        for _, future in running:
-            future.cancel()
+    starts = range(first, units, step)
+    futures = (pool.submit(space.visit, start, min(start + step, units)) for start in starts)
+    with contextlib.closing(in_order(futures, _RANGES_IN_FLIGHT)) as results:
+        for start, result in zip(starts, results, strict=True):
+            yield min(start + step, units), result

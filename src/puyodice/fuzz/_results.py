@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from puyodice._base.stored import public_in
 from puyodice.dice import Game
 from puyodice.puyo import Board
 
 Case = Board | Game
 
 
+@public_in("puyodice.fuzz")
 @dataclass(frozen=True)
 class Counterexample:
     """A case on which `engine` and `oracle` give different values of `what`.
@@ -36,6 +38,7 @@ class Counterexample:
         return "\n".join(lines)
 
 
+@public_in("puyodice.fuzz")
 @dataclass(frozen=True)
 class Report:
     """`engines` counts the cases that each engine saw.
@@ -64,6 +67,7 @@ class Report:
             raise AssertionError(str(found)) from cause
 
 
+@public_in("puyodice.fuzz")
 @dataclass(frozen=True)
 class Census(Report):
     """A report on a whole space. `witnesses[k]` is one of the cases that `histogram[k]` counts."""

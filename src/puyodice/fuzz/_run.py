@@ -9,18 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from puyodice import _backend
-from puyodice._errors import InputError, brief, whole_number
-from puyodice._parallel import for_each_slice
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.seeds import checked_cases, checked_seed
+from puyodice._core import backend as _backend
+from puyodice._core.dispatch import BACKENDS
 from puyodice._problems import problem_named
-from puyodice._seeds import checked_cases, checked_seed
-from puyodice.fuzz._compare import Difference, Engine, counterexample, part_of
-from puyodice.fuzz._dice import DiceProblem
-from puyodice.fuzz._puyo import PuyoProblem
-from puyodice.fuzz._results import Case, Report
+from puyodice._problems.engines import Difference, Engine, Subject, part_of, shrunk_finding
+from puyodice.fuzz._results import Case, Counterexample, Report
 from puyodice.puyo import BOJ, TSU, Rules
-from puyodice.puyo._generate import Kind
-from puyodice.puyo._rules import checked_rules, name_of
+from puyodice.puyo.internal import Kind, name_of
 
 
 def run(
@@ -46,17 +44,15 @@ def run(
     takes what `puyo.chains` or `dice.run` takes, and returns the counts or the (G, K) tops.
     `progress` is called with the number of leading cases that have passed.
     """
-    name = problem_named(problem)
+    named = problem_named(problem)
     seed = checked_seed(seed)
     start, cases = checked_cases(start, whole_number("cases", cases, 1))
-    if name == "dice" and (rules, kind, colors) != (BOJ, "mixed", None):
-        raise InputError("rules, kind and colors apply to puyo, not to dice")
-    subject = PuyoProblem(checked_rules(rules), kind, colors) if name == "puyo" else DiceProblem()
+    subject = named.fuzzing(rules=rules, kind=kind, colors=colors)
     if engine is not None and not callable(engine):
         raise InputError(f"engine must be a function, not {brief(engine)}")
     if isinstance(backends, str):
         backends = [backends]
-    chosen = dict.fromkeys(map(_backend.choose, backends or _backend.backends()))
+    chosen = dict.fromkeys(map(_backend.choose, backends or BACKENDS))
     engines = subject.engines(list(chosen))
     if engine is not None:
         engines, threads = [subject.user_engine(engine, batch)], 1
@@ -72,9 +68,11 @@ def run(
         def replay(alone: bool) -> str:
             first, count = (index, 1) if alone else (start + piece.start, piece.stop - piece.start)
             options = {"seed": seed, "start": first, "cases": count, "kind": kind, "colors": colors}
-            return _replay(name, options, rules, engine, batch)
+            return _replay(named.name, options, rules, engine, batch)
 
-        found = counterexample(subject, differs.engine, differs.case, differs.difference, replay)
+        found = Counterexample(
+            *shrunk_finding(subject, differs.engine, differs.case, differs.difference, replay)
+        )
     spread = [tally.spread[value] for value in range(max(tally.spread) + 1)]
     return Report(sum(spread), dict(tally.seen), spread, time.perf_counter() - began, found)
 
@@ -108,7 +106,7 @@ class _Differs(Exception):
 
 @dataclass
 class _Run:
-    problem: PuyoProblem | DiceProblem
+    subject: Subject
     engines: list[Engine]
     seed: int
     start: int
@@ -121,12 +119,12 @@ class _Run:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def check(self, piece: slice) -> None:
-        problem, first = self.problem, self.start + piece.start
-        for indices, batch in problem.batches(self.seed, first, piece.stop - piece.start):
-            answers = problem.answers(batch)
-            counts = np.bincount(problem.spread(answers)).tolist()
+        subject, first = self.subject, self.start + piece.start
+        for indices, batch in subject.batches(self.seed, first, piece.stop - piece.start):
+            answers = subject.answers(batch)
+            counts = np.bincount(subject.spread(answers)).tolist()
             with self.lock:
-                self.seen[problem.oracle] += len(indices)
+                self.seen[subject.oracle] += len(indices)
                 self.spread.update(dict(enumerate(counts)))
             # Counting from `start` puts a replayed case in the sample.
             offsets = indices - np.uint64(self.start)
@@ -134,7 +132,7 @@ class _Run:
             for engine in self.engines:
                 rows = sample if engine.sampled else slice(None)
                 part, expected = part_of(batch, answers, rows)
-                difference = engine.compare(problem, part, expected)
+                difference = engine.compare(subject, part, expected)
                 with self.lock:
                     self.seen[engine.name] += (
                         difference.position + 1 if difference else len(part[0])
@@ -142,7 +140,7 @@ class _Run:
                 if difference:
                     at = difference.position
                     raise _Differs(
-                        engine, problem.case(part, at), difference, int(indices[rows][at]), piece
+                        engine, subject.case(part, at), difference, int(indices[rows][at]), piece
                     )
         with self.lock:
             self.passed_ahead[piece.start] = piece.stop

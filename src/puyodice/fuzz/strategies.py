@@ -2,11 +2,11 @@
 
 from hypothesis import strategies as st
 
-from puyodice._errors import whole_number
+from puyodice._base.errors import whole_number
 from puyodice.dice import Game
-from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT
+from puyodice.dice.internal import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT
 from puyodice.puyo import BOJ, Board, Rules
-from puyodice.puyo._rules import checked_rules, symbols
+from puyodice.puyo.internal import checked_rules, symbols
 
 __all__ = ["boards", "games"]
 

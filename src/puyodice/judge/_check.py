@@ -10,22 +10,22 @@ from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from puyodice._errors import InputError, brief, counted, whole_number
-from puyodice._parallel import thread_count
-from puyodice._seeds import checked_seed
-from puyodice._shrink import shrink
-from puyodice.judge._build import Program, Solution, prepare
-from puyodice.judge._describe import as_text, cause, first_difference
-from puyodice.judge._diagnose import diagnose
-from puyodice.judge._examiner import BUILD_SECONDS, Examiner, Trial, until
-from puyodice.judge._problems import (
+from puyodice._base.errors import InputError, brief, counted, whole_number
+from puyodice._base.parallel import thread_count
+from puyodice._base.seeds import checked_seed
+from puyodice._base.shrink import shrink
+from puyodice._problems import problem_named
+from puyodice._problems.judging import (
     DEFAULT_CASES,
     OPENING,
     Case,
-    Problem,
     as_lines,
-    problem_named,
 )
+from puyodice._problems.problem import Problem
+from puyodice.judge._describe import as_text, cause, first_difference
+from puyodice.judge._diagnose import diagnose
+from puyodice.judge._examiner import BUILD_SECONDS, Examiner, Trial, until
+from puyodice.judge._languages.build import Program, Submission, prepare
 from puyodice.judge._report import Interrupted, Report, Verdict
 
 DEFAULT_TIME_LIMIT = 2.0
@@ -37,7 +37,7 @@ _MOST_SECONDS = 10**7
 
 def check(
     problem: str | int,
-    solution: Solution,
+    solution: Submission,
     *,
     cases: int | None = None,
     seconds: float | None = None,
@@ -57,7 +57,7 @@ def check(
 
     Ctrl-C after a failure raises `Interrupted`, a `KeyboardInterrupt` that holds the report.
     """
-    puzzle, seed = problem_named(problem), checked_seed(seed)
+    named, seed = problem_named(problem), checked_seed(seed)
     cases = case_budget(cases, seconds)
     seconds = math.inf if seconds is None else _duration("seconds", seconds)
     time_limit = _duration("the time limit", time_limit)
@@ -65,8 +65,8 @@ def check(
 
     with TemporaryDirectory(prefix="puyodice-", ignore_cleanup_errors=True) as folder:
         program = prepare(solution, flags, Path(folder).absolute())
-        examiner = Examiner(puzzle, program.run, jobs=jobs, time_limit=time_limit)
-        inquiry = _Inquiry(puzzle, program, examiner, seed)
+        examiner = Examiner(named.judging(), program, jobs=jobs, time_limit=time_limit)
+        inquiry = _Inquiry(named, program, examiner, seed)
         try:
             with examiner:
                 if inquiry.builds() and (failure := inquiry.search(cases, seconds, progress)):
@@ -102,7 +102,7 @@ class _Inquiry:
     """`report` is true at every moment, so that an interruption loses nothing."""
 
     def __init__(self, problem: Problem, program: Program, examiner: Examiner, seed: int) -> None:
-        self._problem, self._program, self._examiner = problem, program, examiner
+        self._judging, self._program, self._examiner = problem.judging(), program, examiner
         self.report = Report(problem=problem.name, verdict=Verdict.AC, message="", seed=seed)
 
     def warn(self, warning: str) -> None:
@@ -125,7 +125,7 @@ class _Inquiry:
         self, most: int | None, seconds: float, progress: Callable[[int], object] | None
     ) -> Trial | None:
         """The first failure, in the order of the cases."""
-        named, again = tee(islice(self._problem.cases(self.report.seed), most))
+        named, again = tee(islice(self._judging.cases(self.report.seed), most))
         cases = until(time.monotonic() + seconds, (case for _, case in again))
         with closing(self._examiner.trials(cases)) as trials:
             for number, (trial, (name, _)) in enumerate(zip(trials, named, strict=False), 1):
@@ -141,7 +141,7 @@ class _Inquiry:
                     progress(number)
         passed = self.report.cases
         self.report = replace(self.report, message=f"it passed {counted(passed, 'case')}")
-        if next(islice(self._problem.directed(), passed, None), None):
+        if next(islice(self._judging.directed(), passed, None), None):
             self.warn("Not all of the directed cases were run. Allow more cases or seconds.")
         return None
 
@@ -160,7 +160,7 @@ class _Inquiry:
                 "else. Look for uninitialised variables and indices out of range."
             )
         elif not failure.run.exceeded:
-            diagnosis = diagnose(self._problem, self._examiner, self.report.seed)
+            diagnosis = diagnose(self._judging, self._examiner, self.report.seed)
             self.report = replace(self.report, diagnosis=diagnosis)
             if failure.verdict is Verdict.WA and self._ignores_input():
                 self.warn("The output is the same for every input. Does it read standard input?")
@@ -200,7 +200,7 @@ class _Inquiry:
                         return trial.case
             return None
 
-        return shrink(first.case, self._problem.smaller, first_failing)
+        return shrink(first.case, self._judging.smaller, first_failing)
 
     def _repeats(self, failure: Trial) -> bool:
         again = self._examiner.alone(failure.case)

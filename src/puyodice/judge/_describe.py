@@ -3,10 +3,10 @@
 import signal
 from itertools import zip_longest
 
-from puyodice._errors import brief
+from puyodice._base.errors import brief
 from puyodice.judge._examiner import Trial
-from puyodice.judge._process import MAX_ERROR_OUTPUT, MAX_MEMORY, MAX_OUTPUT
 from puyodice.judge._report import Verdict
+from puyodice.judge._run.process import MAX_ERROR_OUTPUT, MAX_MEMORY, MAX_OUTPUT
 
 
 def as_text(output: bytes) -> str:

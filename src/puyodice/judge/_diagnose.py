@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import chain, islice
 
+from puyodice._problems.judging import OPENING, Judging
+from puyodice._problems.mistake import Mistake, Variant
 from puyodice.judge._examiner import Examiner, Trial, until
-from puyodice.judge._mistake import Mistake, Variant
-from puyodice.judge._problems import OPENING, Problem
 from puyodice.judge._report import Diagnosis, Verdict
 
 _FURTHER_CASES = 20
 _FURTHER_SECONDS = 10
 
 
-def diagnose(problem: Problem, examiner: Examiner, seed: int) -> Diagnosis | None:
+def diagnose(judging: Judging, examiner: Examiner, seed: int) -> Diagnosis | None:
     """Test the catalogue against the runs so far, and what survives against further cases."""
-    suspects = _explaining(problem.mistakes, examiner)
+    suspects = _explaining(judging.mistakes, examiner)
     if not suspects:
         return None
-    directed = [case for _, case in problem.directed()]
+    directed = [case for _, case in judging.directed()]
     further = chain(
-        (case for _, case in islice(problem.random_cases(seed), _FURTHER_CASES)),
+        (case for _, case in islice(judging.random_cases(seed), _FURTHER_CASES)),
         directed[OPENING :: len(directed) // _FURTHER_CASES],
     )
     cases = chain(directed[:OPENING], until(time.monotonic() + _FURTHER_SECONDS, further))
@@ -29,7 +29,10 @@ def diagnose(problem: Problem, examiner: Examiner, seed: int) -> Diagnosis | Non
         if any(trial.run.exceeded for trial in trials):
             return None
     suspects = _explaining(suspects, examiner)
-    return suspects[0].diagnosis() if len(suspects) == 1 else None
+    if len(suspects) != 1:
+        return None
+    (mistake,) = suspects
+    return Diagnosis(name=mistake.name, summary=mistake.summary, advice=mistake.advice)
 
 
 def _explaining(mistakes: Sequence[Mistake], examiner: Examiner) -> list[Mistake]:

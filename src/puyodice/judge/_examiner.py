@@ -1,16 +1,17 @@
 """Runs a program on many cases at once, and judges each run."""
 
 import time
-from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import NamedTuple, Self
 
-from puyodice.judge import _process
-from puyodice.judge._problems import Case, Problem
-from puyodice.judge._process import Command, Run
+from puyodice._base.parallel import in_order
+from puyodice._problems.judging import Case, Judging
+from puyodice.judge._languages.build import Program
 from puyodice.judge._report import Verdict
+from puyodice.judge._run import process
+from puyodice.judge._run.process import Command, Run
 
 BUILD_SECONDS = 120
 
@@ -47,12 +48,12 @@ class Examiner:
     no false time-outs, and a program that loops is not waited for again and again.
     """
 
-    def __init__(self, problem: Problem, command: Command, *, jobs: int, time_limit: float) -> None:
+    def __init__(self, judging: Judging, program: Program, *, jobs: int, time_limit: float) -> None:
         self.finished: dict[Case, Trial] = {}
         """Every run that was not merely cut short."""
         self.left_children = False
         self.time_limit = time_limit
-        self._problem, self._command, self._jobs = problem, command, jobs
+        self._judging, self._command, self._jobs = judging, program.run, jobs
         self._pool = ThreadPoolExecutor(jobs, "puyodice-check")
         self._cancelled = Event()
         self._pending: list[Future[Trial]] = []
@@ -68,7 +69,7 @@ class Examiner:
 
     def build(self, command: Command) -> Run:
         return self._pool.submit(
-            _process.run, command, "", seconds=BUILD_SECONDS, cancelled=self._cancelled
+            process.run, command, "", seconds=BUILD_SECONDS, cancelled=self._cancelled
         ).result()
 
     def trials(self, cases: Iterable[Case], *, patient: bool = False) -> Generator[Trial]:
@@ -77,26 +78,16 @@ class Examiner:
         Once the program has used up a whole time limit, further time-outs are taken at their
         word, unless `patient`.
         """
-        ahead: deque[Future[Trial]] = deque()
 
-        def oldest() -> Trial:
-            trial = ahead.popleft().result()
+        def confirmed(future: Future[Trial]) -> Trial:
+            trial = future.result()
             if trial.verdict is not Verdict.TLE:
                 return trial
             if known := self.finished.get(trial.case):
                 return known._replace(case=trial.case)
             return self.alone(trial.case) if patient or not self._has_timed_out else trial
 
-        try:
-            for case in cases:
-                ahead.append(self._start(case, alone=False))
-                if len(ahead) > self._jobs:
-                    yield oldest()
-            while ahead:
-                yield oldest()
-        finally:
-            for future in ahead:
-                future.cancel()
+        return in_order((self._start(case, alone=False) for case in cases), self._jobs, confirmed)
 
     def alone(self, case: Case) -> Trial:
         """A fresh run, with nothing beside it and the whole time limit."""
@@ -120,8 +111,8 @@ class Examiner:
         seconds = self.time_limit
         if not alone:
             seconds = min(seconds, max(_SHORTEST_WAIT, 5 * self._slowest))
-        run = _process.run(self._command, f"{case}\n", seconds=seconds, cancelled=self._cancelled)
-        trial = Trial(case, self._problem.answer(case), run)
+        run = process.run(self._command, f"{case}\n", seconds=seconds, cancelled=self._cancelled)
+        trial = Trial(case, self._judging.answer(case), run)
         if run.left_children:
             self.left_children = True
         if not run.exceeded:

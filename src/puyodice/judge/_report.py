@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from puyodice._base.stored import public_in
 
+
+@public_in("puyodice.judge")
 class Verdict(StrEnum):
     """Accepted, wrong answer, runtime error, time or output limit exceeded, compile error."""
 
@@ -18,6 +21,7 @@ class Verdict(StrEnum):
         return f"Verdict.{self.name}"
 
 
+@public_in("puyodice.judge")
 @dataclass(frozen=True, kw_only=True)
 class Diagnosis:
     """A usual mistake that does just what the program did, on every case that ran."""
@@ -27,6 +31,7 @@ class Diagnosis:
     advice: str
 
 
+@public_in("puyodice.judge")
 @dataclass(frozen=True, kw_only=True)
 class Report:
     """The outcome of `check`. What describes a failing input is `None` when there is none."""
@@ -54,6 +59,7 @@ class Report:
     warnings: tuple[str, ...] = ()
 
 
+@public_in("puyodice.judge")
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C came after a failure was found. `report` has it, as far as it was shrunk."""
 

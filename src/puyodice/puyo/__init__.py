@@ -2,30 +2,30 @@
 
 from typing import TYPE_CHECKING
 
-from puyodice._lazy import on_first_use
+from puyodice._base.lazy import on_first_use
 from puyodice.puyo._board import Board, Outcome, Step
-from puyodice.puyo._pairs import Placement
+from puyodice.puyo._pairs import Garbage, Placement
 from puyodice.puyo._rules import BOJ, TSU, Rules
 
 if TYPE_CHECKING:
     from puyodice.puyo._batch import Outcomes, chains, pack, simulate
-    from puyodice.puyo._beam import build_chain
     from puyodice.puyo._generate import board_with_chains, random_boards
     from puyodice.puyo._moves import Children, expand, hashes, heights, potential
     from puyodice.puyo._packed import Packed
     from puyodice.puyo._puzzle import Goal, Puzzle, Solution
-    from puyodice.puyo._solve import solve
+    from puyodice.puyo._search.beam import build_chain
+    from puyodice.puyo._search.solve import solve
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
             "_batch": ["Outcomes", "chains", "pack", "simulate"],
-            "_beam": ["build_chain"],
+            "_search.beam": ["build_chain"],
             "_generate": ["board_with_chains", "random_boards"],
             "_moves": ["Children", "expand", "hashes", "heights", "potential"],
             "_packed": ["Packed"],
             "_puzzle": ["Goal", "Puzzle", "Solution"],
-            "_solve": ["solve"],
+            "_search.solve": ["solve"],
         },
     )
 
@@ -34,6 +34,7 @@ __all__ = [
     "TSU",
     "Board",
     "Children",
+    "Garbage",
     "Goal",
     "Outcome",
     "Outcomes",

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from puyodice._arrays import Bytes, allocate
-from puyodice._core import batch as native
-from puyodice._errors import InputError
-from puyodice._parallel import for_each_slice
+from puyodice._base.arrays import Bytes, allocate
+from puyodice._base.errors import InputError
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.stored import public_in
+from puyodice._core.puyo import batch as native
 from puyodice.puyo._board import POINTS_PER_GARBAGE
 from puyodice.puyo._packed import Packed
 from puyodice.puyo._rules import Rules
 from puyodice.puyo._source import Boards, Source
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True, eq=False)
 class Outcomes:
     """The whole chain of each board. `boards` holds the final boards."""

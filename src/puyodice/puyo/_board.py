@@ -6,12 +6,12 @@ import functools
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-from puyodice._core.board import NativeBoard
-from puyodice._core.engine import Engine
-from puyodice._errors import InputError, brief, whole_number
-from puyodice._stored import PICKLE_VERSION, check_pickle_version
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
+from puyodice._core.puyo.board import NativeBoard
+from puyodice._core.puyo.engine import Engine
+from puyodice.puyo._formats.text import parse_cells
 from puyodice.puyo._pairs import Placement, pair_codes
-from puyodice.puyo._parse import parse_cells
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for, name_of, symbols
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ Cell = tuple[int, int]
 POINTS_PER_GARBAGE = 70
 
 
+@public_in("puyodice.puyo")
 class Board(NativeBoard):
     """An immutable board on which nothing floats.
 
@@ -63,14 +64,14 @@ class Board(NativeBoard):
     @classmethod
     def from_url(cls, url: str, *, rules: Rules | None = None, settle: bool = False) -> Self:
         """Read a simulator's share URL, without fetching it. The rules default to the site's."""
-        from puyodice.puyo._urls import read_cells
+        from puyodice.puyo._formats.urls import read_cells
 
         cells, rules = read_cells(url, rules, settle)
         return cls._of(cells, rules, settle=settle)
 
     def to_url(self, *, site: str = "puyonexus") -> str:
         """A share URL for "puyonexus", "ishikawapuyo", "ips" or "puyop"."""
-        from puyodice.puyo._urls import write_url
+        from puyodice.puyo._formats.urls import write_url
 
         return write_url(self._rows(), self._rules, site)
 
@@ -177,6 +178,7 @@ def _placement(code: int) -> Placement:
     return Placement(*divmod(code, 4))
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True)
 class Step:
     """One chain step: the (row, column) cells that went, and the board after the fall."""
@@ -187,6 +189,7 @@ class Step:
     board: Board
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True)
 class Outcome:
     """A whole chain. `board` is the final board."""

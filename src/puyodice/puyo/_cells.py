@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puyodice._arrays import Bytes, Integers, integers
-from puyodice._errors import InputError
-from puyodice.puyo._parse import FLOATING_ADVICE
-from puyodice.puyo._rules import GARBAGE_CODE, Rules, engine_for
+from puyodice._base.arrays import Bytes, Integers, integers
+from puyodice._base.errors import InputError
+from puyodice.puyo._formats.text import FLOATING_ADVICE
+from puyodice.puyo._rules import GARBAGE_CODE, HARD_CODE, Rules, engine_for
 
-_NEVER_VALID = 254
+_NEVER_VALID = 253
 
 
 def board_array(boards: ArrayLike, rules: Rules) -> Integers:
@@ -40,7 +40,8 @@ def find_fault(cells: Integers, rules: Rules, settle: bool) -> tuple[int, str] |
     row, column = divmod(cell, rules.width)
     problem = f"this puyo floats; {FLOATING_ADVICE}"
     if unknown:
-        allowed = f"0 to {len(rules.colors)}" + (f", or {GARBAGE_CODE}" if rules.garbage else "")
+        allowed = f"0 to {len(rules.colors)}"
+        allowed += f", {HARD_CODE}" * rules.hard + f", or {GARBAGE_CODE}" * rules.garbage
         problem = f"unknown cell code {cells[board, row, column]}: expected {allowed}"
     return board, f"row {row}, column {column}: {problem}"
 

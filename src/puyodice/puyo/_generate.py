@@ -4,12 +4,12 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from puyodice._arrays import Bytes
-from puyodice._core import long_chains
-from puyodice._core import random_boards as native
-from puyodice._errors import InputError, brief, whole_number
-from puyodice._parallel import for_each_slice
-from puyodice._seeds import checked_cases, checked_seed
+from puyodice._base.arrays import Bytes
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.seeds import checked_cases, checked_seed
+from puyodice._core.puyo import long_chains
+from puyodice._core.puyo import random_boards as native
 from puyodice.puyo._board import Board
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for
 

@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puyodice._arrays import Bytes, allocate
-from puyodice._core import expansion, features
-from puyodice._errors import InputError, whole_number
-from puyodice._parallel import for_each_slice
+from puyodice._base.arrays import Bytes, allocate
+from puyodice._base.errors import InputError, whole_number
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.stored import public_in
+from puyodice._core.puyo import expansion, features
 from puyodice.puyo._batch import Outcomes
 from puyodice.puyo._pairs import pair_codes
 from puyodice.puyo._rules import Rules
 from puyodice.puyo._source import Boards, Source
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True, eq=False)
 class Children(Outcomes):
     """One entry for each reachable placement on each board, in order of both.
@@ -123,7 +125,7 @@ def potential(
     return _measure(source, features.potential, out, threads, k, work=trials)
 
 
-def promise(boards: Bytes, rules: Rules, threads: int | None) -> NDArray[np.int32]:
+def default_evaluation(boards: Bytes, rules: Rules, threads: int | None) -> NDArray[np.int32]:
     """The default evaluation of the beam search: potential first, then like neighbours."""
     source = Source(boards, rules, False)
     values = _measure(source, features.links, np.empty(source.count, np.int32), threads)

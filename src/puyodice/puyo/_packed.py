@@ -5,18 +5,20 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from puyodice._arrays import Bytes, allocate
-from puyodice._backend import FLOOD, backends
-from puyodice._core import batch as native
-from puyodice._core.engine import Engine
-from puyodice._errors import InputError, counted
-from puyodice._parallel import for_each_slice
-from puyodice._stored import PICKLE_VERSION, check_pickle_version
+from puyodice._base.arrays import Bytes, allocate
+from puyodice._base.errors import InputError, counted
+from puyodice._base.parallel import for_each_slice
+from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
+from puyodice._core.backend import FLOOD
+from puyodice._core.dispatch import BACKENDS
+from puyodice._core.puyo import batch as native
+from puyodice._core.puyo.engine import Engine
 from puyodice.puyo._rules import Rules, engine_for, name_of
 
 _UNPACKED_AT_ONCE = 1 << 17
 
 
+@public_in("puyodice.puyo")
 class Packed:
     """Checked boards in the kernel's own layout, made by `pack`. Opaque and immutable."""
 
@@ -36,7 +38,7 @@ class Packed:
         # The layout follows from the rules alone, so any back end can take the batch later.
         packed._engine = engine_for(rules)
         if packed._engine.backend == FLOOD:
-            packed._engine = engine_for(rules, backends()[0])
+            packed._engine = engine_for(rules, BACKENDS[0])
         shape = (count, rules.height * rules.width)
         if packed._engine.fits_kernel:
             shape = (-(-count // native.BLOCK_BOARDS), native.BLOCK_BYTES)

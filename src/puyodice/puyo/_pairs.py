@@ -1,14 +1,24 @@
-"""Pairs of puyos, and where they go."""
+"""Pairs of puyos, where they go, and queues of them."""
 
+import operator
+import string
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
 
-from puyodice._errors import InputError, brief
-from puyodice.puyo._rules import GARBAGE, Rules
+from puyodice._base.errors import InputError, brief, counted, whole_number
+from puyodice._base.stored import public_in
+from puyodice._core.puyo.flood import HEIGHT_LIMIT, WIDTH_LIMIT
+from puyodice.puyo._rules import GARBAGE, Rules, name_of
 
 QUEUE_LIMIT = 10_000
 
+Pair = str | Iterable[int]
+"""The pivot and the child, as "RG" or as colour codes."""
 
+
+@public_in("puyodice.puyo")
 class Placement(NamedTuple):
     """The pivot's column, from 0, and the child's side: 0 above, 1 right, 2 below, 3 left."""
 
@@ -16,29 +26,93 @@ class Placement(NamedTuple):
     rotation: int
 
 
-def pair_codes(pair: object, rules: Rules, name: str = "a pair") -> tuple[int, int]:
-    """The cell codes of the pivot and the child, from text such as "RG"."""
-    if isinstance(pair, str) and len(pair) == 2 and pair.isascii():
-        colors, first, second = rules.colors.upper(), pair[0].upper(), pair[1].upper()
-        if first in colors and second in colors:
-            return colors.index(first) + 1, colors.index(second) + 1
-        if GARBAGE in pair:
-            raise InputError(f"{name} cannot hold garbage: {brief(pair)}")
-    raise InputError(f"{name} must be two of the colours {rules.colors}, not {brief(pair)}")
+@public_in("puyodice.puyo")
+@dataclass(frozen=True)
+class Garbage:
+    """A step of a queue that drops this much garbage in each column. In text it is "#211111"."""
+
+    counts: tuple[int, ...]
+
+    def __init__(self, counts: Iterable[int]) -> None:
+        given = list(islice(counts, WIDTH_LIMIT + 1)) if isinstance(counts, Iterable) else []
+        if not 1 <= len(given) <= WIDTH_LIMIT:
+            raise InputError(f"garbage is a count for each column, not {brief(counts)}")
+        checked = (whole_number("a count of garbage", count, 0, HEIGHT_LIMIT) for count in given)
+        vars(self)["counts"] = tuple(checked)
+
+    def __str__(self) -> str:
+        return GARBAGE + "".join(map(str, self.counts)) if max(self.counts) < 10 else repr(self)
+
+    def __repr__(self) -> str:
+        return f"Garbage({self.counts})"
 
 
-def checked_queue(queue: str | Iterable[str], rules: Rules) -> tuple[str, ...]:
-    """Pairs from a list of them, or from text such as "RG BB"."""
-    if isinstance(queue, str):
-        queue = queue.replace(",", " ").split()
-    if not isinstance(queue, Iterable):
-        raise InputError(f"the queue must be pairs such as 'RG BB', not {brief(queue)}")
-    pairs: list[str] = []
-    for index, pair in enumerate(queue):
-        if index == QUEUE_LIMIT:
-            raise InputError(f"the queue is longer than the limit of {QUEUE_LIMIT:,} pairs")
-        pivot, child = pair_codes(pair, rules, f"pair {index + 1} of the queue")
-        pairs.append(rules.colors[pivot - 1] + rules.colors[child - 1])
-    if not pairs:
+Queue = str | Iterable[Pair | Garbage]
+
+
+def pair_codes(pair: Any, rules: Rules, name: str = "a pair") -> tuple[int, int]:
+    """The cell codes of the pivot and the child, from text such as "RG" or from two codes."""
+    if isinstance(pair, Garbage) or (isinstance(pair, str) and GARBAGE in pair):
+        raise InputError(f"{name} cannot hold garbage: {brief(pair)}")
+    if not isinstance(pair, str):
+        try:
+            pivot, child = map(operator.index, islice(pair, 3))
+        except (TypeError, ValueError):
+            pivot = child = 0
+    elif len(pair) == 2 and pair.isascii():
+        colors, letters = rules.colors.upper(), pair.upper()
+        pivot, child = colors.find(letters[0]) + 1, colors.find(letters[1]) + 1
+    else:
+        pivot = child = 0
+    if not (0 < pivot <= len(rules.colors) >= child > 0):
+        raise InputError(
+            f"{name} must be two of the colours {rules.colors}, "
+            f"or of their codes 1 to {len(rules.colors)}, not {brief(pair)}"
+        )
+    return pivot, child
+
+
+def checked_queue(queue: Queue, rules: Rules) -> tuple[str, ...]:
+    """Pairs from a list or an array of them, or from text such as "RG BB"."""
+    return tuple(_pair_text(pair, rules, number) for number, pair in _numbered(queue))
+
+
+def checked_steps(queue: Queue, rules: Rules) -> tuple[str | Garbage, ...]:
+    """The same for a queue that may also drop garbage."""
+    return tuple(
+        _garbage_step(step, rules, number)
+        if isinstance(step, Garbage) or (isinstance(step, str) and step.startswith(GARBAGE))
+        else _pair_text(step, rules, number)
+        for number, step in _numbered(queue)
+    )
+
+
+def _numbered(queue: Queue) -> list[tuple[int, Pair | Garbage]]:
+    try:
+        steps = iter(queue.replace(",", " ").split() if isinstance(queue, str) else queue)
+    except TypeError:
+        raise InputError(f"the queue must be pairs such as 'RG BB', not {brief(queue)}") from None
+    numbered = list(enumerate(islice(steps, QUEUE_LIMIT + 1), 1))
+    if len(numbered) > QUEUE_LIMIT:
+        raise InputError(f"the queue is longer than the limit of {QUEUE_LIMIT:,} pairs")
+    if not numbered:
         raise InputError("the queue is empty: give pairs such as 'RG BB'")
-    return tuple(pairs)
+    return numbered
+
+
+def _pair_text(pair: object, rules: Rules, number: int) -> str:
+    pivot, child = pair_codes(pair, rules, f"pair {number} of the queue")
+    return rules.colors[pivot - 1] + rules.colors[child - 1]
+
+
+def _garbage_step(step: str | Garbage, rules: Rules, number: int) -> Garbage:
+    name = f"step {number} of the queue"
+    if not rules.garbage:
+        raise InputError(f"{name} drops garbage, which {name_of(rules)} lacks")
+    counts = step.counts if isinstance(step, Garbage) else tuple(map(string.digits.find, step[1:]))
+    if len(counts) != rules.width or min(counts) < 0:
+        raise InputError(
+            f"{name} must have a count of garbage for each of "
+            f"{counted(rules.width, 'column')}, not {brief(step)}"
+        )
+    return Garbage(counts)

@@ -3,13 +3,25 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from puyodice._errors import InputError, brief, whole_number
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.stored import public_in
 from puyodice.puyo._board import Board
+from puyodice.puyo._formats.urls import DIGITS, FIELD_CODES, Link, read_link
 from puyodice.puyo._pairs import Placement, checked_queue
 from puyodice.puyo._rules import Rules
-from puyodice.puyo._urls import DIGITS, FIELD_CODES, Link, read_link
 
 ALL, COLORS = "all", "colors"
+
+TAKES_A_KIND = {
+    "chain_length": False,
+    "colours_in_one_step": False,
+    "puyos_in_one_step": True,
+    "groups_in_one_step": True,
+    "size_of_one_group": True,
+    "colours_in_total": False,
+    "puyos_in_total": True,
+}
+"""The measures, and whether each takes `of`."""
 
 _PAIR_COLORS = FIELD_CODES[1:6]
 _CLEARED = [ALL, *FIELD_CODES[1:], COLORS]
@@ -23,33 +35,55 @@ _OTHER_GOALS = {
 }
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True, kw_only=True)
 class Goal:
-    """What one move must achieve: a chain, a clear, or both.
+    """What a puzzle asks for: a measure, a clear, or both.
 
-    `chains` is a least length, or with `exact` the length. `clear` is what must be gone afterwards:
-    "all", "colors" (garbage may stay), one colour such as "R", or "#".
+    `chains` is a least length, or with `exact` the length. Any other `measure` is compared with
+    `count` in the same way, and counts only puyos `of` one kind if that is given. `clear` is what
+    must be gone afterwards. A kind is "all", "colors" (not garbage), a colour such as "R", or "#".
     """
 
     chains: int | None = None
     exact: bool = False
     clear: str | None = None
+    measure: str | None = None
+    count: int | None = None
+    of: str | None = None
 
     def __post_init__(self) -> None:
-        if self.chains is not None:
+        if self.measure == "chain_length" and self.chains is None and self.count is not None:
+            vars(self).update(chains=self.count, measure=None, count=None)
+        if self.measure is not None:
+            self._check_measure()
+        elif self.count is not None or self.of is not None:
+            raise InputError("count and of need a measure that takes them")
+        elif self.chains is not None:
             vars(self)["chains"] = whole_number("chains", self.chains, 1, 2**16 - 1)
         elif self.clear is None or self.exact:
             raise InputError(
-                "the goal needs a number of chains" + (not self.exact) * ", or a clear"
+                "the goal needs a number of chains or a measure" + (not self.exact) * ", or a clear"
             )
-        if self.clear not in (None, ALL, COLORS) and not (
-            isinstance(self.clear, str) and len(self.clear) == 1
-        ):
+        for name, kind in (("clear", self.clear), ("of", self.of)):
+            if kind not in (None, ALL, COLORS) and not (isinstance(kind, str) and len(kind) == 1):
+                raise InputError(f"{name} must be 'all', 'colors' or one colour, not {brief(kind)}")
+
+    def _check_measure(self) -> None:
+        if not isinstance(self.measure, str) or self.measure not in TAKES_A_KIND:
             raise InputError(
-                f"clear must be 'all', 'colors' or one colour, not {brief(self.clear)}"
+                f"measure must be one of {', '.join(TAKES_A_KIND)}, not {brief(self.measure)}"
             )
+        if self.chains is not None:
+            raise InputError("a goal has one measure: give chains, or measure and count")
+        vars(self)["count"] = whole_number("count", self.count, 0, 2**16 - 1)
+        if TAKES_A_KIND[self.measure]:
+            vars(self)["of"] = ALL if self.of is None else self.of
+        elif self.of is not None:
+            raise InputError(f"{self.measure} takes no colour, so leave out of")
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True)
 class Solution:
     """A placement for each of the first pairs of a queue, and what the last one sets off."""
@@ -60,6 +94,7 @@ class Solution:
     board: Board
 
 
+@public_in("puyodice.puyo")
 class Puzzle(NamedTuple):
     """A board, a queue and a goal: the arguments of `solve`."""
 

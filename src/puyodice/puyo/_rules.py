@@ -4,22 +4,27 @@ import functools
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from puyodice import _backend
-from puyodice._core.engine import Engine
-from puyodice._core.flood import COLOR_LIMIT, HEIGHT_LIMIT, WIDTH_LIMIT
-from puyodice._errors import InputError, brief, whole_number
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.stored import public_in
+from puyodice._core import backend as _backend
+from puyodice._core.puyo.engine import Engine
+from puyodice._core.puyo.flood import COLOR_LIMIT, HEIGHT_LIMIT, WIDTH_LIMIT
 
 EMPTY = "."
 GARBAGE = "#"
 GARBAGE_CODE = 255
+HARD = "%"
+HARD_CODE = 254
 
 
+@public_in("puyodice.puyo")
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """The size of a board and what pops on it. The defaults are those of `BOJ`.
 
     `colors` has one letter or digit for each colour. `height` includes the `hidden` top rows,
     where nothing pops. Garbage in a hidden row stays, unless `clear_hidden_garbage` is set.
+    `hard` allows hard puyos, which turn into garbage, and so needs `garbage`.
     """
 
     width: int = 6
@@ -29,6 +34,7 @@ class Rules:
     hidden: int = 0
     garbage: bool = False
     clear_hidden_garbage: bool = False
+    hard: bool = False
 
     def __post_init__(self) -> None:
         height = whole_number("height", self.height, 1, HEIGHT_LIMIT)
@@ -39,7 +45,10 @@ class Rules:
             hidden=whole_number("hidden", self.hidden, 0, height - 1),
             garbage=_flag("garbage", self.garbage),
             clear_hidden_garbage=_flag("clear_hidden_garbage", self.clear_hidden_garbage),
+            hard=_flag("hard", self.hard),
         )
+        if self.hard and not self.garbage:
+            raise InputError("hard puyos turn into garbage, so hard=True needs garbage=True")
         colors = self.colors
         if not (
             isinstance(colors, str)
@@ -77,7 +86,8 @@ def name_of(rules: Rules) -> str:
 def symbols(rules: Rules) -> dict[int, str]:
     """The character of each cell code."""
     garbage = {GARBAGE_CODE: GARBAGE} if rules.garbage else {}
-    return dict(enumerate(EMPTY + rules.colors)) | garbage
+    hard = {HARD_CODE: HARD} if rules.hard else {}
+    return dict(enumerate(EMPTY + rules.colors)) | garbage | hard
 
 
 @functools.lru_cache(maxsize=256)
@@ -96,7 +106,7 @@ def _engine(rules: Rules, backend: str) -> Engine:
     return Engine(*native_rules(rules), backend)
 
 
-def native_rules(rules: Rules) -> tuple[int, int, int, int, int, bool, bool]:
+def native_rules(rules: Rules) -> tuple[int, int, int, int, int, int, bool]:
     """The members of a `puyodice_rules`."""
     return (
         rules.width,
@@ -104,6 +114,6 @@ def native_rules(rules: Rules) -> tuple[int, int, int, int, int, bool, bool]:
         len(rules.colors),
         min(rules.pop, WIDTH_LIMIT * HEIGHT_LIMIT + 1),
         rules.hidden,
-        rules.garbage,
+        rules.garbage + rules.hard,  # The core's PD_WITH_HARD.
         rules.clear_hidden_garbage,
     )

@@ -6,10 +6,10 @@ from typing import NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puyodice._arrays import Bytes, Integers
-from puyodice._backend import FLOOD
-from puyodice._core import batch as native
-from puyodice._errors import InputError
+from puyodice._base.arrays import Bytes, Integers
+from puyodice._base.errors import InputError
+from puyodice._core.backend import FLOOD
+from puyodice._core.puyo import batch as native
 from puyodice.puyo._board import Board
 from puyodice.puyo._cells import as_bytes, board_array, find_fault
 from puyodice.puyo._packed import Packed

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 EMPTY = "."
 GARBAGE = "#"
+HARD = "%"
 
 CHAIN_POWER = [0, 8, 16, *range(32, 673, 32)]
 COLOR_BONUS = [0, 3, 6, 12, 24]
@@ -36,7 +37,8 @@ def puyo_simulate(
 ) -> Outcome:
     """Pop and drop until nothing pops. Returns `chains`, `score`, `rows` and `groups`.
 
-    The first `hidden` rows belong to no group. Garbage goes when a neighbour pops.
+    The first `hidden` rows belong to no group. Garbage goes when a neighbour pops. A visible hard
+    puyo turns into garbage when one neighbour pops, and goes when more do at once.
     """
     if isinstance(rows, str):
         raise TypeError("rows must be a list of strings, such as text.split()")
@@ -59,6 +61,12 @@ def puyo_simulate(
             for row, column in neighbours(cell)
             if puyos.get((row, column)) == GARBAGE and (row >= hidden or clear_hidden_garbage)
         }
+        for cell in [cell for cell in puyos if puyos[cell] == HARD and cell[0] >= hidden]:
+            hits = len(popped.intersection(neighbours(cell)))
+            if hits == 1:
+                puyos[cell] = GARBAGE
+            elif hits > 1:
+                garbage.add(cell)
         for cell in popped | garbage:
             del puyos[cell]
         puyos = fall(puyos, height)
@@ -74,7 +82,9 @@ def neighbours(cell: Cell) -> list[Cell]:
 def find_groups(puyos: Puyos, hidden: int) -> list[set[Cell]]:
     """Split the visible, coloured puyos into joined groups of one colour."""
     ungrouped = {
-        cell: puyo for cell, puyo in puyos.items() if puyo != GARBAGE and cell[0] >= hidden
+        cell: puyo
+        for cell, puyo in puyos.items()
+        if puyo not in (GARBAGE, HARD) and cell[0] >= hidden
     }
     groups = []
     while ungrouped:

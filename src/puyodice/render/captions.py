@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from puyodice._errors import counted
+from puyodice._base.errors import counted
 from puyodice.render.layout import BOTTOM, TOP
 from puyodice.render.replay import Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
 

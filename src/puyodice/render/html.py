@@ -9,10 +9,10 @@ from string import Template
 
 from puyodice.render import layout, palette
 from puyodice.render.captions import dice_steps, puyo_captions
-from puyodice.render.replay import DiceReplay, PuyoReplay, Replay
+from puyodice.render.replay import AnyReplay, DiceReplay, PuyoReplay
 
 
-def page(replay: Replay, *, title: str, notes: Sequence[tuple[str, str]] = ()) -> str:
+def page(replay: AnyReplay, *, title: str, notes: Sequence[tuple[str, str]] = ()) -> str:
     """`title` and `notes`, which are pairs of heading and text, are shown as they are."""
     data = _puyo(replay) if isinstance(replay, PuyoReplay) else _dice(replay)
     theme = ("INK", "PANEL", "TILE", "MUTED", "PAPER", "ACCENT", "FILLED")

@@ -45,4 +45,4 @@ class DiceReplay(NamedTuple):
     frames: Sequence[DiceFrame] = ()
 
 
-Replay = PuyoReplay | DiceReplay
+AnyReplay = PuyoReplay | DiceReplay

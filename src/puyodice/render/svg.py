@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from puyodice._errors import InputError
+from puyodice._base.errors import InputError
 from puyodice.render import layout
 from puyodice.render.captions import puyo_captions
 from puyodice.render.palette import (

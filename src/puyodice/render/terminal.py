@@ -13,7 +13,7 @@ from rich.style import Style
 from puyodice.render import layout
 from puyodice.render.captions import Caption, dice_steps, puyo_captions
 from puyodice.render.palette import ACCENT, EMPTY, INK, puyo_colors
-from puyodice.render.replay import Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay, Replay
+from puyodice.render.replay import AnyReplay, Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
 
 Line = list[Segment]
 
@@ -43,7 +43,7 @@ def console() -> Console:
     )
 
 
-def explain(replay: Replay) -> None:
+def explain(replay: AnyReplay) -> None:
     out = console()
     blocks = _puyo(replay, out.width) if isinstance(replay, PuyoReplay) else _dice(replay)
     for block in blocks:

@@ -1,0 +1,1 @@
+"""What knows nothing of puzzles: errors, arrays, threads, files, text and seeds."""

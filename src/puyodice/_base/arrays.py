@@ -1,0 +1,52 @@
+"""Taking integer arrays from callers, and making arrays for results."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from puyodice._base.errors import InputError
+
+Integers = NDArray[np.integer[Any]]
+Bytes = NDArray[np.uint8]
+
+CACHE_LINE = 64
+
+
+def integers(name: str, value: ArrayLike) -> Integers:
+    """`value` as an array of any integer type, without a copy if it is one."""
+    try:
+        array = np.asarray(value)
+    except (ValueError, TypeError):
+        raise InputError(f"{name} must be an array of integers, with rows of one length") from None
+    if array.dtype.kind in "iu":
+        return array
+    if array.size == 0:  # NumPy calls an empty list float.
+        return np.empty(array.shape, np.uint8)
+    raise InputError(f"{name} must hold integers of at most 64 bits, not {array.dtype.name}")
+
+
+def first_outside(array: Integers, low: int, high: int) -> tuple[int, ...] | None:
+    """The index of the first value that is not from `low` to `high`."""
+    if array.size == 0 or (low <= int(array.min()) and int(array.max()) <= high):
+        return None
+    outside = (array < low) | (array > high)
+    return tuple(map(int, np.unravel_index(outside.argmax(), array.shape)))
+
+
+def allocate(*layouts: tuple[tuple[int, ...], DTypeLike]) -> list[NDArray[Any]]:
+    """Uninitialised arrays, each starting on a cache line of one shared block.
+
+    Mapping fresh pages can cost more than filling them. One large block gets huge pages, and is
+    more readily reused by the allocator than several small ones.
+    """
+    sizes = [math.prod(shape) * np.dtype(dtype).itemsize for shape, dtype in layouts]
+    block = np.empty(sum(sizes) + CACHE_LINE * len(sizes), np.uint8)
+    address = block.__array_interface__["data"][0]
+    arrays, offset = [], 0
+    for (shape, dtype), size in zip(layouts, sizes, strict=True):
+        offset += -(address + offset) % CACHE_LINE
+        arrays.append(block[offset : offset + size].view(dtype).reshape(shape))
+        offset += size
+    return arrays

@@ -1,0 +1,101 @@
+"""Writing files so that a crash leaves the old content or the new, and no input is lost."""
+
+import contextlib
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from puyodice._base.errors import InputError
+
+Name = str | os.PathLike[str]
+
+
+def refuse_overwriting(outputs: Iterable[Name | None], inputs: Iterable[Name | None]) -> None:
+    """No output may be an input, however its path is spelt. The input "-" is standard input."""
+    read = {_identity(0 if name == "-" else name) for name in inputs if name is not None} - {None}
+    for name in outputs:
+        if name is not None and _identity(name) in read:
+            raise InputError(f"{os.fspath(name)} is also an input: write to another file")
+
+
+def refuse_unwritable(path: Path) -> None:
+    """Raise now what `write_atomically` would raise only after a long job."""
+    status = _status(path)
+    if status and stat.S_ISDIR(status.st_mode):
+        raise _refusal(errno.EISDIR, path)
+    if _descriptor(path) is not None:
+        return
+    if status and not os.access(path, os.W_OK):
+        raise _refusal(errno.EACCES, path)
+    if not status or stat.S_ISREG(status.st_mode):
+        folder = path.resolve().parent
+        if not os.access(folder, os.W_OK):
+            raise _refusal(errno.EACCES if folder.exists() else errno.ENOENT, path)
+
+
+def write_atomically(path: Path, text: str | bytes) -> None:
+    """Replace a file, keeping its mode, or append to a stream. Text is UTF-8 with LF line ends."""
+    content = text.encode(errors="replace") if isinstance(text, str) else text
+    try:
+        refuse_unwritable(path)
+        status, descriptor = _status(path), _descriptor(path)
+        if descriptor is not None:
+            if sys.stdout:
+                sys.stdout.flush()
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(content)
+        elif status and not stat.S_ISREG(status.st_mode):
+            path.write_bytes(content)
+        else:
+            _replace(path.resolve(), content, status)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _replace(target: Path, content: bytes, old: os.stat_result | None) -> None:
+    draft = target.with_name(f".puyodice-{os.urandom(6).hex()}.tmp")
+    try:
+        draft.touch(0o600 if old else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if old:
+            if sys.platform != "win32":
+                with contextlib.suppress(PermissionError):  # Only root may give a file away.
+                    os.chown(draft, old.st_uid, old.st_gid)
+            draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open stream that `path` names: as /dev/fd/3 does, or as the file that output goes to."""
+    if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+        return int(path.name)
+    identity = _identity(path)
+    return next((number for number in (1, 2) if identity and _identity(number) == identity), None)
+
+
+def _identity(file: Name | int) -> tuple[int, int] | None:
+    """Of a regular file only: a terminal may well be both read and written."""
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _status(path: Path) -> os.stat_result | None:
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None
+
+
+def _refusal(code: int, path: Path) -> OSError:
+    return OSError(code, os.strerror(code), str(path))

@@ -1,0 +1,102 @@
+"""Running work on several threads, with results that do not depend on their number."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from puyodice._base.errors import whole_number
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+T = TypeVar("T")
+
+_MOST_THREADS = 1024
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is not None:
+        return whole_number("threads", threads, 1)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def for_each_slice(
+    work: Callable[[slice], object], total: int, size: int, threads: int | None
+) -> None:
+    """Call `work` on consecutive slices of `range(total)`.
+
+    A slice should take about a millisecond, since Ctrl-C is heard between slices. If several
+    fail, the earliest one's error is raised, so that the thread count changes nothing.
+    """
+    if threads is not None:
+        thread_count(threads)
+    if total <= size:
+        if total:
+            work(slice(0, total))
+        return
+
+    starts = iter(range(0, total, size))
+    errors: dict[int, Exception] = {}
+    lock = threading.Lock()
+
+    def take() -> int | None:
+        with lock:
+            return next(starts, None)
+
+    def stop() -> None:
+        nonlocal starts
+        with lock:
+            starts = iter(())
+
+    def drain() -> None:
+        while (start := take()) is not None:
+            try:
+                work(slice(start, min(start + size, total)))
+            except Exception as error:
+                errors[start] = error
+                stop()
+
+    helpers: list[threading.Thread] = []
+    try:
+        for _ in range(min(thread_count(threads), total // size, _MOST_THREADS) - 1):
+            helper = threading.Thread(target=drain, name="puyodice")
+            try:
+                helper.start()
+            except RuntimeError as error:
+                raise too_many_threads(error) from None
+            helpers.append(helper)
+        drain()
+    finally:
+        stop()
+        for helper in helpers:
+            helper.join()
+    if errors:
+        raise errors[min(errors)]
+
+
+def too_many_threads(error: RuntimeError) -> OSError:
+    """Python reports a thread that the system refuses as if it were a bug in the program."""
+    return OSError(f"{error}: ask for fewer threads or jobs")
+
+
+def in_order(
+    futures: "Iterable[Future[T]]",
+    ahead: int,
+    result: "Callable[[Future[T]], T]" = lambda future: future.result(),
+) -> Generator[T]:
+    """The results of lazily made futures, with `ahead` running. Closing it cancels the rest."""
+    running: deque[Future[T]] = deque()
+    try:
+        for future in futures:
+            running.append(future)
+            if len(running) > ahead:
+                yield result(running.popleft())
+        while running:
+            yield result(running.popleft())
+    finally:
+        for future in running:
+            future.cancel()

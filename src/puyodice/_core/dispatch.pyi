@@ -1,0 +1,1 @@
+BACKENDS: tuple[str, ...]

@@ -1,0 +1,21 @@
+# distutils: sources = src/puyodice/_kernels/backends/dispatch.c
+"""The back ends that this CPU can run."""
+
+cdef extern from "backends/backends.h":
+    enum:
+        PD_BACKENDS
+
+    int pd_runnable_backends(int *)
+    const char *pd_backend_name(int)
+
+# Asking the CPU is slow under a hypervisor, so it is done once.
+cdef int runnable[PD_BACKENDS]
+cdef int runnable_count = pd_runnable_backends(runnable)
+
+BACKENDS = (*[pd_backend_name(runnable[i]).decode() for i in range(runnable_count)], "flood")
+
+
+cdef int backend_number(str name) except -2:
+    """What a table's `_for` function takes. The flood fill is PD_NO_BACKEND."""
+    cdef int index = BACKENDS.index(name)
+    return runnable[index] if index < runnable_count else PD_NO_BACKEND

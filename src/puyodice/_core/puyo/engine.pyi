@@ -1,0 +1,24 @@
+from typing import Self, final
+
+from puyodice._core.memory import _Buffer
+
+@final
+class Engine:
+    def __new__(
+        cls,
+        width: int,
+        height: int,
+        colors: int,
+        pop: int,
+        hidden: int,
+        garbage: int,
+        clear_hidden_garbage: bool,
+        backend: str,
+    ) -> Self: ...
+    @property
+    def backend(self) -> str: ...
+    @property
+    def fits_kernel(self) -> bool: ...
+    def first_fault(
+        self, cells: _Buffer, count: int, settle: bool
+    ) -> tuple[int, int, bool] | None: ...

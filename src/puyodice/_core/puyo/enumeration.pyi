@@ -1,0 +1,6 @@
+from puyodice._core.puyo.engine import Engine
+
+def measure(engine: Engine) -> tuple[int, int]: ...
+def visit(
+    engine: Engine, first: int, stop: int, verify: bool
+) -> tuple[dict[int, tuple[int, bytes]], bytes | None]: ...

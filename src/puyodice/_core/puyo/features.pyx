@@ -1,0 +1,183 @@
+"""What a search wants to know of each board in a batch."""
+
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from puyodice._core.puyo.batch cimport resolve_cells
+from puyodice._core.puyo.engine cimport Engine
+from puyodice._core.puyo.field cimport count_bits, field_in_lane, hash_field, pack_field
+from puyodice._core.puyo.flood cimport MAX_WIDTH
+from puyodice._core.puyo.kernel cimport (
+    PD_BLOCK,
+    PD_PLANES,
+    blocks_for,
+    pd_block,
+    pd_fits,
+    pd_kernel,
+)
+from puyodice._core.memory cimport Borrowed
+from puyodice._core.mixing cimport hash_bytes
+from puyodice._core.puyo.packed cimport Packed, borrow_packed, heights_of, occupied_in
+from puyodice._core.puyo.placing cimport drop_on_cells
+from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field, puyodice_rules
+
+
+def heights(Engine engine not None, packed, size_t count, out):
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef size_t width = engine.rules.width, board
+    cdef int32_t *result = <int32_t *>memory.write(out, count, width * sizeof(int32_t))
+    cdef int32_t of_board[MAX_WIDTH]
+    with nogil:
+        for board in range(count):
+            heights_of(&boards, board, of_board)
+            memcpy(result + board * width, of_board, width * sizeof(int32_t))
+
+
+def hashes(Engine engine not None, packed, size_t count, out):
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef uint64_t *result = <uint64_t *>memory.write(out, count, sizeof(uint64_t))
+    cdef puyodice_field field
+    cdef size_t board
+    with nogil:
+        for board in range(count):
+            if not pd_fits(boards.rules):
+                result[board] = hash_bytes(boards.cells + board * boards.size, boards.size)
+                continue
+            if boards.blocks:
+                field_in_lane(boards.blocks + board // PD_BLOCK, board % PD_BLOCK, &field)
+            else:
+                pack_field(boards.rules, boards.cells + board * boards.size, &field)
+            result[board] = hash_field(&field)
+
+
+cdef inline void drop_on_block(
+    const puyodice_rules *rules, pd_block *block, int column, int color
+) noexcept nogil:
+    """Add a puyo to every board, where it fits. Compilers turn these loops into vector code."""
+    cdef uint16_t tops[32]
+    cdef uint16_t rows = <uint16_t>((1u << rules.height) - 1)
+    cdef int lane, plane
+    for lane in range(PD_BLOCK):
+        tops[lane] = <uint16_t>(occupied_in(block, column, lane) + 1) & rows
+    for plane in range(PD_PLANES):
+        if color >> plane & 1:
+            for lane in range(PD_BLOCK):
+                block.lanes[column][plane][lane] |= tops[lane]
+
+
+cdef void potential_of_block(
+    const Packed *boards, const pd_kernel *kernel, size_t first, int most,
+    pd_block *trials, uint16_t *counts, uint16_t *best,
+) noexcept nogil:
+    cdef const pd_block *block = boards.blocks + first // PD_BLOCK
+    cdef uint16_t longest[32]
+    cdef int column, color, added, made = 1, lane, trial
+    trials[0] = block[0]
+    for column in range(boards.rules.width):
+        for color in range(1, boards.rules.colors + 1):
+            for added in range(most):
+                trials[made] = trials[made - 1 if added else 0]
+                drop_on_block(boards.rules, trials + made, column, color)
+                made += 1
+    kernel.chains(boards.rules, trials, <size_t>made * PD_BLOCK, counts, NULL)
+    memcpy(longest, counts, sizeof(longest))
+    for trial in range(1, made):
+        for lane in range(PD_BLOCK):
+            longest[lane] = max(longest[lane], counts[trial * PD_BLOCK + lane])
+    memcpy(best, longest, min(boards.count - first, <size_t>PD_BLOCK) * sizeof(uint16_t))
+
+
+cdef uint16_t potential_of_cells(
+    const Packed *boards, size_t board, int most, uint8_t *trial
+) noexcept nogil:
+    cdef const uint8_t *cells = boards.cells + board * boards.size
+    cdef uint16_t best = 0, chains = 0
+    cdef int column, color, _added
+    resolve_cells(boards.rules, NULL, cells, 1, False, &best, NULL, NULL)
+    for column in range(boards.rules.width):
+        for color in range(1, boards.rules.colors + 1):
+            memcpy(trial, cells, boards.size)
+            for _added in range(most):
+                if trial[column]:
+                    break
+                drop_on_cells(boards.rules, trial, column, color)
+                resolve_cells(boards.rules, NULL, trial, 1, False, &chains, NULL, NULL)
+                best = max(best, chains)
+    return best
+
+
+def potential(Engine engine not None, packed, size_t count, int most, out):
+    if not 0 <= most <= engine.rules.height:
+        raise ValueError("more puyos than a column holds")
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef uint16_t *best = <uint16_t *>memory.write(out, count, sizeof(uint16_t))
+    cdef size_t trials = 1 + engine.rules.width * engine.rules.colors * most, i
+    cdef void *space
+    cdef uint16_t *counts
+    if engine.kernel:
+        space = memory.scratch(trials, sizeof(pd_block))
+        counts = <uint16_t *>memory.scratch(trials, PD_BLOCK * sizeof(uint16_t))
+        with nogil:
+            for i in range(blocks_for(count)):
+                potential_of_block(
+                    &boards, engine.kernel, i * PD_BLOCK, most,
+                    <pd_block *>space, counts, best + i * PD_BLOCK,
+                )
+    else:
+        space = memory.scratch(1, engine.size)
+        with nogil:
+            for i in range(count):
+                best[i] = potential_of_cells(&boards, i, most, <uint8_t *>space)
+
+
+cdef void links_in_block(const pd_block *block, int width, int32_t *links) noexcept nogil:
+    cdef uint16_t total[32]
+    cdef uint16_t puyos, upward, sideways, here
+    cdef int column, lane, plane
+    memset(total, 0, sizeof(total))
+    for column in range(width):
+        for lane in range(PD_BLOCK):
+            puyos = occupied_in(block, column, lane) & ~(
+                block.lanes[column][0][lane] & block.lanes[column][1][lane]
+                & block.lanes[column][2][lane]
+            )
+            upward, sideways = puyos, puyos if column else 0
+            for plane in range(PD_PLANES):
+                here = block.lanes[column][plane][lane]
+                upward &= ~(here ^ here >> 1)
+                sideways &= ~(here ^ block.lanes[max(column - 1, 0)][plane][lane])
+            total[lane] += <uint16_t>(count_bits(upward) + count_bits(sideways))
+    for lane in range(PD_BLOCK):
+        links[lane] = total[lane]
+
+
+cdef int32_t links_in_cells(const uint8_t *cells, size_t size, size_t width) noexcept nogil:
+    cdef int32_t total = 0
+    cdef size_t cell
+    for cell in range(size):
+        if cells[cell] and cells[cell] < PUYODICE_GARBAGE - 1:
+            total += cell % width != 0 and cells[cell] == cells[cell - 1]
+            total += cell >= width and cells[cell] == cells[cell - width]
+    return total
+
+
+def links(Engine engine not None, packed, size_t count, out):
+    """How many pairs of neighbours have one colour."""
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef int32_t *result = <int32_t *>memory.write(out, count, sizeof(int32_t))
+    cdef int32_t of_block[32]
+    cdef size_t board
+    with nogil:
+        for board in range(count):
+            if boards.cells:
+                result[board] = links_in_cells(
+                    boards.cells + board * boards.size, boards.size, boards.rules.width
+                )
+                continue
+            if board % PD_BLOCK == 0:
+                links_in_block(boards.blocks + board // PD_BLOCK, boards.rules.width, of_block)
+            result[board] = of_block[board % PD_BLOCK]

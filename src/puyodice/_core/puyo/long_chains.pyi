@@ -1,0 +1,13 @@
+from puyodice._core.memory import _Buffer
+from puyodice._core.puyo.engine import Engine
+
+def lengthen(
+    engine: Engine,
+    seed: int,
+    stream: int,
+    chains: int,
+    parents: _Buffer,
+    count: int,
+    children: _Buffer,
+    wanted: int,
+) -> int: ...

@@ -1,0 +1,82 @@
+/* Which back ends the CPU and the operating system can run. Built with baseline flags. */
+#include <stdint.h>
+
+#include "backends.h"
+
+#ifdef PD_X86
+#ifdef _MSC_VER
+#include <intrin.h>
+#else
+#include <cpuid.h>
+#endif
+
+typedef struct {
+    uint32_t eax, ebx, ecx, edx;
+} cpuid_leaf;
+
+static cpuid_leaf cpuid(int leaf) {
+#ifdef _MSC_VER
+    int r[4];
+    __cpuidex(r, leaf, 0);
+#else
+    unsigned r[4];
+    __cpuid_count(leaf, 0, r[0], r[1], r[2], r[3]);
+#endif
+    cpuid_leaf result = {(uint32_t)r[0], (uint32_t)r[1], (uint32_t)r[2], (uint32_t)r[3]};
+    return result;
+}
+
+/* The register sets that the operating system saves on a task switch. */
+static uint32_t saved_registers(void) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    return (uint32_t)_xgetbv(0);
+#else
+    uint32_t low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+#endif
+}
+
+static int has_all(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
+
+/* These lists hold what avx2.h and avx512.h ask of the compiler, and all that those imply. */
+static int runs_avx2(void) {
+    enum { SSE3 = 1, SSSE3 = 1 << 9, SSE41 = 1 << 19, SSE42 = 1 << 20, POPCNT = 1 << 23 };
+    enum { OSXSAVE = 1 << 27, AVX = 1 << 28, AVX2 = 1 << 5, XMM_YMM = 0x06 };
+    return cpuid(0).eax >= 7 &&
+           has_all(cpuid(1).ecx, SSE3 | SSSE3 | SSE41 | SSE42 | POPCNT | OSXSAVE | AVX) &&
+           has_all(saved_registers(), XMM_YMM) && has_all(cpuid(7).ebx, AVX2);
+}
+
+static int runs_avx512(int as_stand_in) {
+    enum { FMA = 1 << 12, F16C = 1 << 29, F = 1 << 16, DQ = 1 << 17, BW = 1 << 30 };
+    enum { VBMI2 = 1 << 6, BITALG = 1 << 12, MASKS_ZMM = 0xE0 };
+    const uint32_t VL = 1u << 31;
+    return runs_avx2() && has_all(saved_registers(), MASKS_ZMM) &&
+           has_all(cpuid(1).ecx, FMA | F16C) && has_all(cpuid(7).ebx, F | DQ | BW | VL) &&
+           (as_stand_in || has_all(cpuid(7).ecx, VBMI2 | BITALG));
+}
+#endif
+
+int pd_runnable_backends(int *runnable) {
+    int count = 0;
+#if defined(PD_X86)
+#ifdef PD_STAND_IN_AVX512
+    if (runs_avx2()) runnable[count++] = PD_BACKEND_AVX2;
+    if (runs_avx512(1)) runnable[count++] = PD_BACKEND_AVX512;
+#else
+    if (runs_avx512(0)) runnable[count++] = PD_BACKEND_AVX512;
+    if (runs_avx2()) runnable[count++] = PD_BACKEND_AVX2;
+#endif
+    runnable[count++] = PD_BACKEND_SSE2;
+#elif defined(PD_NEON)
+    runnable[count++] = PD_BACKEND_NEON;
+#endif
+    runnable[count++] = PD_BACKEND_PORTABLE;
+    return count;
+}
+
+const char *pd_backend_name(int backend) {
+    static const char *const names[PD_BACKENDS] = {"avx512", "avx2", "sse2", "neon", "portable"};
+    return names[backend];
+}

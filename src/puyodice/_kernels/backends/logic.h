@@ -1,0 +1,55 @@
+/* Functions of three bit masks: one instruction where the CPU takes a truth table. That
+ * instruction overwrites its first operand, so callers put first what they no longer need. */
+
+#ifdef lanes_logic
+#define AND(a, b) ((a) & (b))
+#define OR(a, b) ((a) | (b))
+#define XOR(a, b) ((a) ^ (b))
+#define WITHOUT(a, b) ((a) & ~(b))
+#define LOGIC(name, formula)                        \
+    PD_INLINE lanes name(lanes x, lanes y, lanes z) { \
+        enum { a = 0xF0, b = 0xCC, c = 0xAA };      \
+        return lanes_logic(x, y, z, formula);       \
+    }
+#else
+#define AND lanes_and
+#define OR lanes_or
+#define XOR lanes_xor
+#define WITHOUT lanes_without
+#define LOGIC(name, formula) \
+    PD_INLINE lanes name(lanes a, lanes b, lanes c) { return formula; }
+#endif
+
+LOGIC(any_of, OR(OR(a, b), c))
+LOGIC(all_of, AND(AND(a, b), c))
+LOGIC(some_but_not_all, OR(XOR(a, b), XOR(a, c)))
+LOGIC(parity_of, XOR(XOR(a, b), c))
+LOGIC(most_of, OR(AND(a, b), AND(XOR(a, b), c)))
+LOGIC(first_or_both_others, OR(a, AND(b, c)))
+LOGIC(first_two_or_third, OR(AND(a, b), c))
+LOGIC(first_and_either_other, AND(a, OR(b, c)))
+LOGIC(first_where_others_equal, WITHOUT(a, XOR(b, c)))
+LOGIC(third_where_others_equal, WITHOUT(c, XOR(a, b)))
+LOGIC(first_or_not_second, OR(a, WITHOUT(c, b))) /* with c all ones */
+LOGIC(choose_first_if, XOR(b, AND(c, XOR(a, b))))
+LOGIC(choose_second_if, XOR(a, AND(c, XOR(a, b))))
+
+#define NO_LANES lanes_splat(0)
+#define ALL_LANES lanes_splat(0xFFFF)
+
+/* An addition runs on more ports than a shift does. */
+PD_INLINE lanes raised(lanes bits) { return lanes_add(bits, bits); }
+PD_INLINE lanes lowered(lanes bits) { return lanes_shr(bits, 1); }
+PD_INLINE lanes one_if_any(lanes bits) { return lanes_min(bits, lanes_splat(1)); }
+PD_INLINE lanes above(lanes v, int limit) { return lanes_greater(v, lanes_splat(limit)); }
+PD_INLINE lanes where(lanes mask, int value) { return lanes_and(mask, lanes_splat(value)); }
+
+#ifndef lanes_popcount
+PD_INLINE lanes lanes_popcount(lanes v) {
+    const lanes pairs = lanes_splat(0x3333);
+    v = lanes_sub(v, lanes_and(lowered(v), lanes_splat(0x5555)));
+    v = lanes_add(lanes_and(v, pairs), lanes_and(lanes_shr(v, 2), pairs));
+    v = lanes_and(lanes_add(v, lanes_shr(v, 4)), lanes_splat(0x0F0F));
+    return lanes_and(lanes_add(v, lanes_shr(v, 8)), lanes_splat(31));
+}
+#endif

@@ -1,0 +1,73 @@
+/* The score of one step in each lane, in tens. No chain on 78 cells overflows a lane that way,
+ * and none reaches the last chain power or the limit of 999. */
+
+/* 0 up to size 4, then 2, 3, 4, 5, 6, 7, and 10 from size 11. */
+PD_INLINE lanes group_bonus(lanes size) {
+    lanes rising = lanes_add(lanes_min(size, lanes_splat(11)), where(above(size, 10), 2));
+    return lanes_sub(lanes_and(above(size, 4), rising), where(above(size, 4), 3));
+}
+
+/* 0, 3, 6, 12, 24. */
+PD_INLINE lanes color_bonus(lanes colors) {
+    lanes bonus = lanes_add(where(above(colors, 1), 3), where(above(colors, 2), 3));
+    return lanes_add(bonus, lanes_add(where(above(colors, 3), 6), where(above(colors, 4), 12)));
+}
+
+/* 0, 8, 16, 32, 64, 96 and so on, after that many steps. */
+PD_INLINE lanes chain_power(lanes steps) {
+    lanes early = lanes_min(steps, lanes_splat(2));
+    lanes late = lanes_shl(lanes_sub(steps, early), 5);
+    return lanes_add(lanes_without(lanes_shl(early, 3), above(steps, 2)), late);
+}
+
+PD_INLINE lanes step_score(lanes steps, lanes puyos, lanes colors, lanes group_bonuses) {
+    lanes bonus = lanes_add(lanes_add(chain_power(steps), color_bonus(colors)), group_bonuses);
+    return lanes_mul(puyos, lanes_or(bonus, lanes_without(lanes_splat(1), above(bonus, 0))));
+}
+
+PD_INLINE lanes lowest_bit(lanes bits) {
+    return lanes_without(bits, lanes_sub(bits, one_if_any(bits)));
+}
+
+PD_INLINE lanes count_cells(const lanes *cells) {
+    lanes count = NO_LANES;
+    EACH_COLUMN(c) count = lanes_add(count, lanes_popcount(cells[c]));
+    return count;
+}
+
+/* Floods one group in each lane, takes it out of `cells`, and returns its size. */
+PD_INLINE lanes take_group(const pops *s, lanes *cells) {
+    lanes group[PD_WIDTH], seeded = NO_LANES, grown;
+    EACH_COLUMN(c) {
+        group[c] = lanes_without(lowest_bit(cells[c]), seeded);
+        seeded = lanes_or(seeded, above(cells[c], 0));
+    }
+    do {
+        grown = NO_LANES;
+        EACH_COLUMN(c) group[c] = joined(group[c], s, group, c);
+        PD_UNROLL for (int c = PD_WIDTH - 1; c >= 0; c--) {
+            lanes before = group[c];
+            group[c] = joined(before, s, group, c);
+            grown = lanes_or(grown, lanes_xor(before, group[c]));
+        }
+    } while (lanes_any(grown));
+    EACH_COLUMN(c) cells[c] = lanes_without(cells[c], group[c]);
+    return count_cells(group);
+}
+
+static lanes score_pops(const boards *b, const pops *s, const lanes *steps) {
+    lanes puyos = count_cells(s->popped), left = puyos, colors = NO_LANES, bonuses = NO_LANES;
+    lanes cells[PD_WIDTH];
+    PD_UNROLL for (int color = 1; color <= PD_COLORS; color++) {
+        EACH_COLUMN(c) cells[c] = has_color(s->popped[c], b->column[c], color);
+        colors = lanes_add(colors, one_if_any(in_any_column(cells)));
+    }
+    EACH_COLUMN(c) cells[c] = s->popped[c];
+    /* Fewer than eight cells can only be one group. */
+    while (lanes_any(above(left, 2 * PD_POP - 1))) {
+        lanes size = take_group(s, cells);
+        bonuses = lanes_add(bonuses, group_bonus(size));
+        left = lanes_sub(left, size);
+    }
+    return step_score(*steps, puyos, colors, lanes_add(bonuses, group_bonus(left)));
+}

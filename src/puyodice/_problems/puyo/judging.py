@@ -1,0 +1,30 @@
+"""Puyo Puyo, as the checker sees it."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import count
+
+from puyodice import puyo, reference
+from puyodice._base.errors import whole_number
+from puyodice._problems.judging import Case, Judging
+from puyodice._problems.puyo import cases, mistakes, shrink
+
+MAX_CHAINS = 18
+
+
+def _boards_with_chains(chains: int, seed: int) -> Iterator[tuple[str, Case]]:
+    chains = whole_number("chains", chains, 0, MAX_CHAINS)
+    for index in count():
+        digest = hashlib.sha256(f"{seed} {index}".encode()).digest()
+        board = puyo.board_with_chains(chains, seed=int.from_bytes(digest[:8]) if index else seed)
+        yield f"chains-{chains}-{seed}-{index}", board
+
+
+JUDGING = Judging(
+    answer=lambda board: [reference.puyo_chains(str(board).split())],
+    directed=cases.directed,
+    random=lambda seed, index: puyo.Board(puyo.random_boards(1, seed=seed, start=index)[0]),
+    smaller=shrink.smaller,
+    mistakes=mistakes.MISTAKES,
+    with_chains=_boards_with_chains,
+)

@@ -1,0 +1,1 @@
+"""From a source file to a program that can be run."""

@@ -1,0 +1,1 @@
+"""Searches: puzzles, long chains and play."""

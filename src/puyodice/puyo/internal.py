@@ -1,0 +1,42 @@
+"""What the layers above need beside the public names. It may change in any release."""
+
+from typing import TYPE_CHECKING, BinaryIO
+
+from puyodice._base.errors import counted
+from puyodice._base.lazy import on_first_use
+from puyodice.puyo._board import Board
+from puyodice.puyo._formats.text import TEXT_LIMIT, parse_cells
+from puyodice.puyo._pairs import checked_queue as checked_queue
+from puyodice.puyo._pairs import checked_steps as checked_steps
+from puyodice.puyo._rules import BOJ, Rules
+from puyodice.puyo._rules import checked_rules as checked_rules
+from puyodice.puyo._rules import engine_for as engine_for
+from puyodice.puyo._rules import name_of as name_of
+from puyodice.puyo._rules import native_rules as native_rules
+from puyodice.puyo._rules import symbols as symbols
+
+if TYPE_CHECKING:
+    from puyodice.puyo._formats.urls import read_link as read_link
+    from puyodice.puyo._generate import KINDS as KINDS
+    from puyodice.puyo._generate import Kind as Kind
+    from puyodice.puyo._puzzle import goal_in as goal_in
+    from puyodice.puyo._puzzle import queue_in as queue_in
+else:
+    __getattr__, __dir__ = on_first_use(
+        __name__,
+        {
+            "_formats.urls": ["read_link"],
+            "_generate": ["KINDS", "Kind"],
+            "_puzzle": ["goal_in", "queue_in"],
+        },
+    )
+
+
+def read_board(
+    text: str | bytes | BinaryIO, rules: Rules = BOJ, settle: bool = False
+) -> tuple[Board, list[str]]:
+    """A board, and notes on what was assumed or left out."""
+    text = text if isinstance(text, str | bytes) else text.read(TEXT_LIMIT + 1)
+    cells, assumed = parse_cells(text, rules, settle)
+    notes = [f"assumed {counted(assumed, 'empty row')} above the board"] if assumed else []
+    return Board._of(cells, rules, settle=settle), notes

@@ -1,0 +1,5 @@
+"""What the package's own checks need beside the public names."""
+
+from puyodice.reference._dice import OFFSET as OFFSET
+from puyodice.reference._puyo import Cell as Cell
+from puyodice.reference._puyo import neighbours as neighbours
