@@ -8,7 +8,7 @@ from puyodice import InputError, __version__
 from puyodice._problems import BY_NAME
 from puyodice.cli._status import BAD_INPUT, broken_pipe
 
-_COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve"]
+_COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve", "play"]
 
 
 class _Commands(click.Group):

@@ -9,23 +9,33 @@ from puyodice.puyo._rules import BOJ, TSU, Rules
 
 if TYPE_CHECKING:
     from puyodice.puyo._batch import Outcomes, chains, pack, simulate
+    from puyodice.puyo._game_pairs import game_pairs
     from puyodice.puyo._generate import board_with_chains, random_boards
     from puyodice.puyo._moves import Children, expand, hashes, heights, potential
     from puyodice.puyo._packed import Packed
     from puyodice.puyo._puzzle import Goal, Puzzle, Solution
+    from puyodice.puyo._replay import Replay
     from puyodice.puyo._search.beam import build_chain
+    from puyodice.puyo._search.ranking import rank_moves
     from puyodice.puyo._search.solve import solve
+    from puyodice.puyo._steps import Moved, drop_garbage, legal, step
+    from puyodice.puyo._triggers import Triggers, triggers
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
             "_batch": ["Outcomes", "chains", "pack", "simulate"],
-            "_search.beam": ["build_chain"],
+            "_game_pairs": ["game_pairs"],
             "_generate": ["board_with_chains", "random_boards"],
             "_moves": ["Children", "expand", "hashes", "heights", "potential"],
             "_packed": ["Packed"],
             "_puzzle": ["Goal", "Puzzle", "Solution"],
+            "_replay": ["Replay"],
+            "_search.beam": ["build_chain"],
+            "_search.ranking": ["rank_moves"],
             "_search.solve": ["solve"],
+            "_steps": ["Moved", "drop_garbage", "legal", "step"],
+            "_triggers": ["Triggers", "triggers"],
         },
     )
 
@@ -36,23 +46,32 @@ __all__ = [
     "Children",
     "Garbage",
     "Goal",
+    "Moved",
     "Outcome",
     "Outcomes",
     "Packed",
     "Placement",
     "Puzzle",
+    "Replay",
     "Rules",
     "Solution",
     "Step",
+    "Triggers",
     "board_with_chains",
     "build_chain",
     "chains",
+    "drop_garbage",
     "expand",
+    "game_pairs",
     "hashes",
     "heights",
+    "legal",
     "pack",
     "potential",
     "random_boards",
+    "rank_moves",
     "simulate",
     "solve",
+    "step",
+    "triggers",
 ]
