@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,15 @@ from judge.living import linux_only
 from judge.wrong_programs import RIGHT
 
 from puyodice import InputError
+from puyodice._problems import problem_named
 from puyodice.cli.gen import command
+from puyodice.judge import pack
+
+WITHOUT_FINAL_NEWLINE = """\
+import atexit, io, sys
+sys.stdout = io.StringIO()
+atexit.register(lambda: sys.__stdout__.write(sys.stdout.getvalue().rstrip()))
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -76,11 +85,45 @@ def test_a_pack_is_right_and_never_changes(arguments, digest, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("problem", "digest"), [("puyo", "a9924d8f30edbb01"), ("dice", "da3e3c6e4ff8330a")]
+)
+def test_the_default_pack_is_the_one_that_was_released(problem, digest, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    assert gen(problem, "--seed", "5", "--out", "test").output == "Wrote 600 cases to test\n"
+    everything = hashlib.sha256()
+    for name in sorted(path.name for path in Path("test").iterdir()):
+        everything.update(name.encode() + Path("test", name).read_bytes())
+    assert everything.hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize("problem", ["puyo", "dice"])
+def test_a_strong_pack_has_the_cases_of_check(problem, monkeypatch):
+    written = {}
+    monkeypatch.setattr(pack, "write_atomically", written.__setitem__)
+    names = json.loads(gen(problem, "--strong", "--seed", "3", "--out", "a", "--json").output)[
+        "names"
+    ]
+    cases = dict(islice(problem_named(problem).judging().cases(3), 1800))
+    assert names == [f"{problem}-{name}" for name in cases]
+    assert [written[Path(f"a/{name}.in")] for name in names] == [f"{c}\n" for c in cases.values()]
+
+
+@linux_only
+def test_escape_codes_in_a_folders_name_are_shown_and_not_obeyed():
+    result = gen("dice", "--seed", "1", "--cases", "1", "--out", "시험\x1b[2J\x07\n")
+    assert result.output == "Wrote 1 case to 시험\\x1b[2J\\x07\\n\n"
+    assert len(list(Path("시험\x1b[2J\x07\n").iterdir())) == 2
+
+
+@pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["dice", "--chains", "3"], "dice has no chains"),
         (["puyo", "--chains", "19"], "from 0 to 18"),
         (["puyo", "--cases", "5"], "needs --out"),
+        (["puyo", "--strong"], "--strong needs --out"),
+        (["puyo", "--strong", "--random", "--out", "test"], "cannot go with --random"),
+        (["puyo", "--strong", "--chains", "0", "--out", "test"], "cannot go with --chains"),
         (["puyo", "--seed", "-1"], "seed must be"),
         (["puyo", "--out", "test", "--cases", "0"], "cases must be"),
     ],
@@ -109,8 +152,9 @@ def test_online_judge_tools_runs_a_pack(problem, old, new, tmp_path, monkeypatch
 
     def passes(source):
         Path("a.py").write_text(source)
-        words = [oj, "test", "-c", shlex.join([sys.executable, "a.py"])]
+        words = [oj, "test", "-N", "-c", shlex.join([sys.executable, "a.py"])]
         return subprocess.run(words, capture_output=True).returncode == 0
 
-    assert passes(RIGHT[problem])
+    assert "oj test -N" in gen("--help").output
+    assert passes(WITHOUT_FINAL_NEWLINE + RIGHT[problem])
     assert not passes(RIGHT[problem].replace(old, new))

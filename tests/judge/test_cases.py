@@ -9,7 +9,7 @@ from judge.judge_format import answer
 
 from puyodice import dice, puyo, reference
 from puyodice._problems.dice.judging import JUDGING as DICE
-from puyodice._problems.judging import DEFAULT_CASES, OPENING
+from puyodice._problems.judging import OPENING, PLAIN_CASES
 from puyodice._problems.puyo.judging import JUDGING as PUYO
 from puyodice._problems.puyo.polyominoes import in_corners
 
@@ -20,7 +20,7 @@ GAMES = dict(DICE.directed())
 @pytest.mark.parametrize("problem", [PUYO, DICE], ids=["puyo", "dice"])
 def test_cases_are_valid_and_distinct_and_leave_room_for_random_ones(problem):
     names, cases = zip(*problem.directed(), strict=True)
-    assert len(set(names)) == len(set(cases)) == len(cases) <= DEFAULT_CASES - 200
+    assert len(set(names)) == len(set(cases)) == len(cases) <= PLAIN_CASES - 200
     for case in cases:
         assert answer("puyo" if problem is PUYO else "dice", f"{case}\n").split() == list(
             map(str, problem.answer(case))
@@ -44,6 +44,12 @@ def test_every_shape_is_at_the_top_and_is_all_that_pops():
 
 def test_every_number_of_chains_is_there():
     assert {board.chains() for board in BOARDS.values()} == set(range(19))
+
+
+@pytest.mark.parametrize("name", ["chain-of-11-0", "chain-of-1-3", "chain-of-14-3"])
+def test_a_stored_chain_is_what_the_search_finds(name):
+    chains, seed = map(int, name.split("-")[2:])
+    assert BOARDS[name] == puyo.board_with_chains(chains, seed=seed)
 
 
 @pytest.mark.parametrize("column", range(6))

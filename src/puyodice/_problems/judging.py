@@ -1,7 +1,7 @@
 """What the checker needs to know about a problem."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 from puyodice import dice, puyo
@@ -12,15 +12,22 @@ Case = puyo.Board | dice.Game
 OPENING = 30
 """This many directed cases catch every mistake in the catalogue, and tell them apart."""
 
-DEFAULT_CASES = 600
+DEFAULT_CASES = 1800
+PLAIN_CASES = 600
+"""The default size of a pack of `plain_cases`."""
+
+POOL_SEED = 11559_14499
+"""The chosen cases are random cases of this seed."""
 
 
 class Judging(NamedTuple):
     answer: Callable[[Any], list[int]]
-    """By the reference, which is the specification."""
+    """By the core, since the reference takes longer than most solutions do."""
     directed: Callable[[], Iterator[tuple[str, Case]]]
     random: Callable[[int, int], Case]
     """From a seed and an index."""
+    chosen: Sequence[int]
+    """Indices of `POOL_SEED` whose answer the most small deviations change, strongest first."""
     smaller: Callable[[Any], Iterator[Case]]
     mistakes: Sequence[Mistake]
     with_chains: Callable[[int, int], Iterator[tuple[str, Case]]] | None = None
@@ -29,9 +36,19 @@ class Judging(NamedTuple):
     def random_cases(self, seed: int) -> Iterator[tuple[str, Case]]:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())
 
-    def cases(self, seed: int) -> Iterator[tuple[str, Case]]:
-        """Named cases without end: the directed ones, then random ones."""
+    def plain_cases(self, seed: int) -> Iterator[tuple[str, Case]]:
+        """The directed cases, then random ones. Packs are made of these, so they never change."""
         return chain(self.directed(), self.random_cases(seed))
+
+    def fixed_cases(self) -> Iterator[tuple[str, Case]]:
+        """What every seed begins with: the opening, the chosen cases, the other directed ones."""
+        directed = self.directed()
+        chosen = ((f"chosen-{index}", self.random(POOL_SEED, index)) for index in self.chosen)
+        return chain(islice(directed, OPENING), chosen, directed)
+
+    def cases(self, seed: int) -> Iterator[tuple[str, Case]]:
+        """What a check runs, without end: the fixed cases, then those of the seed."""
+        return chain(self.fixed_cases(), self.random_cases(seed))
 
 
 def as_lines(numbers: Sequence[int]) -> str:

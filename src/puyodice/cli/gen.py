@@ -5,15 +5,16 @@ from pathlib import Path
 import click
 
 from puyodice._base.errors import InputError, counted
-from puyodice._problems.judging import DEFAULT_CASES
+from puyodice._base.text import printable
+from puyodice._problems.judging import DEFAULT_CASES, PLAIN_CASES
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
-from puyodice.judge.pack import examples, fresh_seed, write_pack
+from puyodice.judge.pack import Selection, examples, fresh_seed, write_pack
 
 _EXAMPLES = """\b
 Examples:
   puyodice gen dice --seed 7
   puyodice gen puyo --chains 18 | puyodice puyo --explain
-  puyodice gen puyo --out test && oj test -c ./a.out
+  puyodice gen puyo --strong --out test && oj test -N -c ./a.out
 """
 
 
@@ -22,8 +23,13 @@ Examples:
 @click.option("--seed", type=int, help="The same seed gives the same inputs.  [default: a new one]")
 @click.option("--chains", metavar="K", type=int, help="Boards with exactly K chains, 0 to 18.")
 @click.option("--out", metavar="DIR", type=Path, help="Write a pack of NAME.in and NAME.out.")
-@click.option("--cases", type=int, help=f"The size of the pack.  [default: {DEFAULT_CASES}]")
+@click.option(
+    "--cases",
+    type=int,
+    help=f"The size of the pack.  [default: {PLAIN_CASES}, or {DEFAULT_CASES} with --strong]",
+)
 @click.option("--random", "only_random", is_flag=True, help="Leave directed cases out of the pack.")
+@click.option("--strong", is_flag=True, help="Write the cases that `puyodice check` runs.")
 @json_option
 def command(
     problem: str,
@@ -32,26 +38,32 @@ def command(
     out: Path | None,
     cases: int | None,
     only_random: bool,
+    strong: bool,
     as_json: bool,
 ) -> None:
     """Print one input, or write a pack of tests with their answers.
 
-    A pack has the cases that `puyodice check` runs: directed ones, then random ones.
+    A pack has directed cases, then random ones; --strong adds those that catch the most faults.
+    Run it with `oj test -N`, which ignores spaces and line ends, as the judge does.
     """
+    if strong and (only_random or chains is not None):
+        raise InputError(f"--strong cannot go with {'--random' if only_random else '--chains'}")
     chosen = fresh_seed() if seed is None else seed
     result: dict[str, object] = {"problem": problem, "seed": chosen}
     if out is None:
-        if cases not in (None, 1):
-            raise InputError("--cases needs --out DIR; without it, one input is printed")
-        (example,) = examples(problem, 1, seed=chosen, chains=chains, directed=False)
+        if strong or cases not in (None, 1):
+            option = "--strong" if strong else "--cases"
+            raise InputError(f"{option} needs --out DIR; without it, one input is printed")
+        (example,) = examples(problem, 1, seed=chosen, chains=chains, selection="random")
         result |= {"input": example.input, "expected": example.output}
         text = example.input
     else:
-        total = DEFAULT_CASES if cases is None else cases
-        pack = examples(problem, total, seed=chosen, chains=chains, directed=not only_random)
+        selection: Selection = "strong" if strong else "random" if only_random else "plain"
+        total = (DEFAULT_CASES if strong else PLAIN_CASES) if cases is None else cases
+        pack = examples(problem, total, seed=chosen, chains=chains, selection=selection)
         with progress("Writing", total) as update:
             result |= {"folder": str(out), "names": write_pack(out, pack, update)}
-        text = f"Wrote {counted(total, 'case')} to {click.format_filename(out)}\n"
+        text = f"Wrote {counted(total, 'case')} to {printable(click.format_filename(out))}\n"
     if as_json:
         print_json(result)
         return

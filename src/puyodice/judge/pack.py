@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from puyodice._base.errors import InputError, whole_number
 from puyodice._base.files import write_atomically
@@ -13,6 +13,8 @@ from puyodice._problems import problem_named
 from puyodice._problems.judging import as_lines
 
 MAX_CASES = 100_000
+
+Selection = Literal["plain", "random", "strong"]
 
 
 class Example(NamedTuple):
@@ -26,17 +28,23 @@ def fresh_seed() -> int:
 
 
 def examples(
-    problem: str, total: int, *, seed: int, chains: int | None, directed: bool
+    problem: str, total: int, *, seed: int, chains: int | None, selection: Selection
 ) -> Iterator[Example]:
-    """The first `total` cases that `check` runs, or only random ones, or boards with `chains`.
+    """The first `total` cases of a selection, or boards with `chains`.
 
-    A name always stands for the same input, so packs can share a folder.
+    The strong cases are those that `check` runs. A name always stands for the same input, so packs
+    can share a folder.
     """
     named, seed = problem_named(problem), checked_seed(seed)
     judging = named.judging()
     total = whole_number("cases", total, 1, MAX_CASES)
     if chains is None:
-        cases = judging.cases(seed) if directed else judging.random_cases(seed)
+        sources = {
+            "plain": judging.plain_cases,
+            "random": judging.random_cases,
+            "strong": judging.cases,
+        }
+        cases = sources[selection](seed)
     elif judging.with_chains:
         cases = judging.with_chains(chains, seed)
     else:

@@ -1,13 +1,14 @@
 """Dice rolling, as the checker sees it."""
 
-from puyodice import dice, reference
-from puyodice._problems.dice import cases, mistakes, shrink
+from puyodice import dice
+from puyodice._problems.dice import cases, chosen, mistakes, shrink
 from puyodice._problems.judging import Judging
 
 JUDGING = Judging(
-    answer=lambda game: reference.dice_tops(game.grid, game.position, game.moves),
+    answer=lambda game: list(game.run().tops),
     directed=cases.directed,
     random=lambda seed, index: dice.random_game(seed=seed, index=index),
+    chosen=tuple(map(int, chosen.NUMBERS.split())),
     smaller=shrink.smaller,
     mistakes=mistakes.MISTAKES,
 )

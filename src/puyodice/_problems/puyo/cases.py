@@ -1,11 +1,9 @@
 """Directed boards. Each is written as its columns from the left, and a column from the floor up."""
 
-import functools
 from collections.abc import Iterator
 
-from puyodice import puyo
 from puyodice._problems.puyo.polyominoes import in_corners
-from puyodice._problems.puyo.shapes import FLOOR_SHAPES
+from puyodice._problems.puyo.shapes import CHAINS, FLOOR_SHAPES
 from puyodice.puyo import BOJ, Board
 
 _SMALL = {
@@ -31,11 +29,12 @@ _OPENING_SHAPES = (
     *("5-21-floor-left", "5-27-floor-right", "5-7-floor-left", "5-24-floor-left"),
     *("5-26-floor-left", "5-1-floor-right", "4-1-top-right", "4-5-top-left"),
 )
-_OPENING_CHAINS = ((18, 0), (18, 1), (18, 2), (11, 0))
+_OPENING_CHAINS = 4
 
 
 def directed() -> Iterator[tuple[str, Board]]:
     """The first 30 tell every mistake in the catalogue from the rest, and from a right program."""
+    chains = [line.split() for line in CHAINS.splitlines()]
     shapes = dict(line.split() for line in FLOOR_SHAPES.splitlines())
     for index, (name, cells) in enumerate(in_corners("top")):
         shapes[name] = _on_pillars(cells, BOJ.colors[index % 5])
@@ -46,18 +45,14 @@ def directed() -> Iterator[tuple[str, Board]]:
     yield from map(_top_falls, (0, 5))
     for name in map("shape-{}".format, _OPENING_SHAPES):
         yield name, _board(shapes.pop(name))
-    for chains, seed in _OPENING_CHAINS:
-        yield _chain(chains, seed)
-    for name, columns in _LARGE.items():
+    for name, columns in (*chains[:_OPENING_CHAINS], *_LARGE.items()):
         yield name, _board(columns)
 
     for column, color in enumerate(BOJ.colors):
         yield f"only-{color}", _board("/" * column + f"{color * 2}/{color * 2}")
     yield from map(_gaps, (0, 1, 3, 4, 5))
     yield from map(_top_falls, range(1, 5))
-    for chains in range(1, 19):
-        yield _chain(chains, 3)
-    for name, columns in shapes.items():
+    for name, columns in (*chains[_OPENING_CHAINS:], *shapes.items()):
         yield name, _board(columns)
 
 
@@ -89,11 +84,6 @@ def _on_pillars(shape: set[tuple[int, int]], color: str) -> str:
             )
         )
     return "/".join(columns)
-
-
-@functools.cache
-def _chain(chains: int, seed: int) -> tuple[str, Board]:
-    return f"chain-of-{chains}-{seed}", puyo.board_with_chains(chains, seed=seed)
 
 
 def _board(text: str) -> Board:

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 from itertools import count
 
-from puyodice import puyo, reference
+from puyodice import puyo
 from puyodice._base.errors import whole_number
 from puyodice._problems.judging import Case, Judging
-from puyodice._problems.puyo import cases, mistakes, shrink
+from puyodice._problems.puyo import cases, chosen, mistakes, shrink
 
 MAX_CHAINS = 18
 
@@ -21,9 +21,10 @@ def _boards_with_chains(chains: int, seed: int) -> Iterator[tuple[str, Case]]:
 
 
 JUDGING = Judging(
-    answer=lambda board: [reference.puyo_chains(str(board).split())],
+    answer=lambda board: [board.chains()],
     directed=cases.directed,
     random=lambda seed, index: puyo.Board(puyo.random_boards(1, seed=seed, start=index)[0]),
+    chosen=tuple(map(int, chosen.NUMBERS.split())),
     smaller=shrink.smaller,
     mistakes=mistakes.MISTAKES,
     with_chains=_boards_with_chains,
