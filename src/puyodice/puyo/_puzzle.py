@@ -1,13 +1,16 @@
 """What a search is asked, and what it answers."""
 
+import contextlib
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import public_in
-from puyodice.puyo._board import Board
-from puyodice.puyo._formats.urls import DIGITS, FIELD_CODES, Link, read_link
-from puyodice.puyo._pairs import Placement, checked_queue
+from puyodice.puyo._board import Board, checked_board
+from puyodice.puyo._formats import urls
+from puyodice.puyo._formats.link import Aim, Link, Turn
+from puyodice.puyo._pairs import Garbage, Placement, Queue, checked_steps
 from puyodice.puyo._rules import Rules
 
 ALL, COLORS = "all", "colors"
@@ -22,17 +25,6 @@ TAKES_A_KIND = {
     "puyos_in_total": True,
 }
 """The measures, and whether each takes `of`."""
-
-_PAIR_COLORS = FIELD_CODES[1:6]
-_CLEARED = [ALL, *FIELD_CODES[1:], COLORS]
-_OTHER_GOALS = {
-    "EF": "colours in one link",
-    "GH": "puyos in one link",
-    "IJ": "groups in one link",
-    "QR": "size of a group",
-    "ab": "colours in total",
-    "cd": "puyos in total",
-}
 
 
 @public_in("puyodice.puyo")
@@ -99,49 +91,63 @@ class Puzzle(NamedTuple):
     """A board, a queue and a goal: the arguments of `solve`."""
 
     board: Board
-    queue: tuple[str, ...]
+    queue: tuple[str | Garbage, ...]
     goal: Goal | None
 
     @classmethod
     def from_url(cls, url: str, *, rules: Rules | None = None, settle: bool = False) -> "Puzzle":
-        """Read a share URL. Its queue may be empty, and its goal None."""
-        board, link = Board.from_url(url, rules=rules, settle=settle), read_link(url)
+        """Read a share URL, but not its placements. Its queue may be empty, and its goal None."""
+        board, link = Board.from_url(url, rules=rules, settle=settle), urls.read_link(url)
         return cls(board, queue_in(link, board.rules), goal_in(link))
 
+    def to_url(self, *, site: str | None = None) -> str:
+        """A share URL for "ishikawapuyo", "ips", "pon2" or, without a goal, "puyop".
 
-def queue_in(link: Link, rules: Rules) -> tuple[str, ...]:
-    if len(link.steps) % 2:
-        raise InputError("the URL's queue is cut off: each step has two characters")
-    pairs = []
-    for number, code in enumerate(link.steps[::2], 1):
-        value = DIGITS.find(code)
-        if link.host == "puyop.com":
-            pivot, child = divmod(value, 5)
-        elif code in "amyKW":
-            raise InputError(
-                f"step {number} of the URL's queue drops garbage, which is not supported"
-            )
-        else:
-            child, pivot = divmod(value // 2 if value % 2 == 0 else -1, 6)
-        if not (0 <= pivot < 5 and 0 <= child < 5):
-            raise InputError(f"step {number} of the URL's queue, {code!r}, is garbage or no pair")
-        pairs.append(_PAIR_COLORS[pivot] + _PAIR_COLORS[child])
-    return checked_queue(pairs, rules) if pairs else ()
+        By default it is ishikawapuyo's, or pon2's for a puzzle that ishikawapuyo cannot hold.
+        """
+        board, goal = checked_board(self.board), self.goal
+        if not isinstance(goal, Goal | None):
+            raise InputError(f"the goal must be a puyo.Goal or None, not {brief(goal)}")
+        if board.rules.clear_hidden_garbage and board.rules.hidden:
+            raise InputError("no share URL can hold a puzzle under clear_hidden_garbage")
+        queue = steps_or_none(self.queue, board.rules)
+        steps = [Turn(step) if isinstance(step, str) else step for step in queue]
+        aim = _aim_of(goal) if goal else None
+        return urls.write_url(board._rows(), board.rules, site, steps, aim)
+
+
+def steps_or_none(queue: Queue, rules: Rules) -> tuple[str | Garbage, ...]:
+    """A checked queue, which may be empty."""
+    steps = queue.strip() if isinstance(queue, str) else queue
+    with contextlib.suppress(TypeError):  # An array of no dimensions has no length.
+        if isinstance(steps, Sized) and not len(steps):
+            return ()
+    return checked_steps(queue, rules)
+
+
+def queue_in(link: Link, rules: Rules) -> tuple[str | Garbage, ...]:
+    steps = [step.pair if isinstance(step, Turn) else step for step in urls.read_steps(link)]
+    return steps_or_none(steps, rules)
 
 
 def goal_in(link: Link) -> Goal | None:
-    if not link.goal:
+    aim = urls.read_goal(link)
+    if aim is None:
         return None
-    for kinds, name in _OTHER_GOALS.items():
-        if link.goal[0] in kinds:
-            raise InputError(
-                f"the URL's goal is about {name}; only chains and clears are supported"
-            )
-    kind, color, count = link.goal[0], *(DIGITS.find(code) for code in link.goal[1:3].ljust(2))
-    if len(link.goal) != 3 or kind not in "2uvwx" or not 0 <= color < len(_CLEARED) or count < 0:
-        raise InputError(f"the URL's goal, {brief(link.goal)}, is unknown")
-    return Goal(
-        chains=None if kind == "2" else count,
-        exact=kind in "uw",
-        clear=None if kind in "uv" else _CLEARED[color],
+    if aim.measure is None:
+        return Goal(clear=aim.clear)
+    # The sites write a colour with every measure, and ignore it where it has no meaning.
+    of = aim.of if TAKES_A_KIND[aim.measure] else None
+    try:
+        return Goal(measure=aim.measure, count=aim.number, exact=aim.exact, of=of, clear=aim.clear)
+    except InputError as error:
+        raise InputError(f"the URL's goal: {error}") from None
+
+
+def _aim_of(goal: Goal) -> Aim:
+    of, clear = (
+        kind.upper() if kind and len(kind) == 1 else kind for kind in (goal.of, goal.clear)
     )
+    if goal.chains is not None:
+        return Aim("chain_length", goal.chains, goal.exact, clear=clear)
+    return Aim(goal.measure, goal.count or 0, goal.exact, of or ALL, clear)
