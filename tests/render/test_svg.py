@@ -43,8 +43,8 @@ def test_a_chain_too_long_to_draw_is_refused():
 @pytest.mark.parametrize(
     "symbols", ["0123456789abcdef", "RGBPYrgbpy12345A", string.ascii_letters[:16]]
 )
-def test_sixteen_colours_and_garbage_all_differ(symbols):
-    assert len(set(puyo_colors([symbols, "#."]).values())) == 17
+def test_sixteen_colours_garbage_and_hard_puyos_all_differ(symbols):
+    assert len(set(puyo_colors([symbols, "#%."]).values())) == 18
 
 
 def test_a_colour_keeps_its_look_when_others_go():

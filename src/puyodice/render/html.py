@@ -2,20 +2,23 @@
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
 
 from puyodice.render import layout, palette
-from puyodice.render.captions import dice_steps, puyo_captions
-from puyodice.render.replay import AnyReplay, DiceReplay, PuyoReplay
+from puyodice.render.captions import dice_steps
+from puyodice.render.replay import AnyReplay, Cell, DiceReplay, GameReplay, PuyoReplay
+from puyodice.render.scenes import UPCOMING, film_of
 
 
-def page(replay: AnyReplay, *, title: str, notes: Sequence[tuple[str, str]] = ()) -> str:
+def page(
+    replay: AnyReplay | GameReplay, *, title: str, notes: Sequence[tuple[str, str]] = ()
+) -> str:
     """`title` and `notes`, which are pairs of heading and text, are shown as they are."""
-    data = _puyo(replay) if isinstance(replay, PuyoReplay) else _dice(replay)
-    theme = ("INK", "PANEL", "TILE", "MUTED", "PAPER", "ACCENT", "FILLED")
+    data = _dice(replay) if isinstance(replay, DiceReplay) else _puyo(replay)
+    theme = ("INK", "PANEL", "TILE", "MUTED", "PAPER", "ACCENT", "FILLED", "HARD_SHELL")
     return Template(_asset("page.html")).substitute(
         title=escape(title),
         # A parser drops the first newline in a <pre>, so the text's own must be the second.
@@ -30,30 +33,44 @@ def page(replay: AnyReplay, *, title: str, notes: Sequence[tuple[str, str]] = ()
     )
 
 
+def embedded(replay: PuyoReplay | GameReplay) -> str:
+    """The page in a frame of its own, which keeps its keys and styles apart from a notebook's."""
+    return (
+        f'<iframe srcdoc="{escape(page(replay, title=""))}" sandbox="allow-scripts" title="Replay"'
+        ' style="width:100%;max-width:40rem;height:44rem;border:0;border-radius:12px"></iframe>'
+    )
+
+
 def _asset(name: str) -> str:
     return files("puyodice.render").joinpath(name).read_text(encoding="utf-8")
 
 
-def _puyo(replay: PuyoReplay) -> dict[str, object]:
-    start = replay.frames[0]
-    top = layout.first_row(start.rows, keep=16)
+def _puyo(replay: PuyoReplay | GameReplay) -> dict[str, object]:
+    scenes, colors, top, queue, death_cell = film_of(replay)
+    start = scenes[0].frame
     width = len(start.rows[0])
+
+    def numbers(cells: Iterable[Cell]) -> list[int]:
+        return sorted((row - top) * width + column for row, column in cells)
+
     return {
         "kind": "puyo",
         "width": width,
         "hidden": max(0, start.hidden - top),
-        "colors": palette.puyo_colors(start.rows),
+        "deadly": numbers([death_cell] if death_cell else []),
+        "colors": colors,
+        "queue": [step if isinstance(step, str) else sum(step) for step in queue],
+        "upcoming": UPCOMING,
         "steps": [
             {
-                "caption": caption,
-                "cells": "".join(frame.rows[top:]),
-                "popping": [
-                    (row - top) * width + column
-                    for group in (*frame.groups, frame.garbage)
-                    for row, column in group
-                ],
+                "caption": scene.caption,
+                "cells": "".join(scene.frame.rows[top:]),
+                "popping": numbers(layout.popping(scene.frame)),
+                "landed": numbers(scene.landed),
+                "played": scene.played,
+                "score": scene.score,
             }
-            for frame, caption in zip(replay.frames, puyo_captions(replay), strict=True)
+            for scene in scenes
         ],
     }
 

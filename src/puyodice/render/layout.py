@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from puyodice.render.palette import EMPTY
-from puyodice.render.replay import Cell
+from puyodice.render.replay import Cell, PuyoFrame
 
 WINDOW = 20
 """The most rows and columns of a map in one picture: all of any map that the judge allows."""
@@ -28,3 +28,22 @@ def first_row(rows: Sequence[str], *, keep: int) -> int:
     """Where to start drawing: empty top rows are left out, as long as `keep` rows remain."""
     highest = next((index for index, row in enumerate(rows) if row.strip(EMPTY)), len(rows))
     return max(0, min(highest, len(rows) - keep))
+
+
+def popping(frame: PuyoFrame) -> set[Cell]:
+    """The cells that are about to go."""
+    return {cell for group in (*frame.groups, frame.garbage) for cell in group}
+
+
+def bonds(frame: PuyoFrame, row: int, column: int) -> tuple[Cell, ...]:
+    """The steps, as (down, right), to the neighbours that a puyo is joined to."""
+    rows, symbol = frame.rows, frame.rows[row][column]
+    if not symbol.isalnum() or row < frame.hidden:
+        return ()
+    return tuple(
+        (down, right)
+        for down, right in ((1, 0), (0, 1), (-1, 0), (0, -1))
+        if frame.hidden <= row + down < len(rows)
+        and 0 <= column + right < len(rows[0])
+        and rows[row + down][column + right] == symbol
+    )

@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const last = data.steps.length - 1;
+const isGame = data.queue?.length > 0;
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
 function element(className, text = "", tag = "div") {
@@ -29,27 +30,70 @@ function drops(step) {
   return landed;
 }
 
+// How far each puyo that has just landed fell, from the top of the field.
+function arrivals(step) {
+  const highest = new Map();
+  for (const cell of step.landed) {
+    if (!highest.has(cell % data.width)) highest.set(cell % data.width, Math.floor(cell / data.width));
+  }
+  return new Map(step.landed.map((cell) => [cell, highest.get(cell % data.width)]));
+}
+
+function puyo(symbol) {
+  const box = element("puyo", symbol);
+  box.classList.toggle("garbage", symbol === "#");
+  box.classList.toggle("hard", symbol === "%");
+  box.style.setProperty("--color", data.colors[symbol]);
+  return box;
+}
+
+// The next steps of the queue, each a pair or a number of garbage puyos, and the score.
+function sidePainter(size) {
+  const side = byId("stage").appendChild(element("side"));
+  return (step) => {
+    const upcoming = data.queue.slice(step.played, step.played + data.upcoming).map((next) => {
+      const box = grid("queue", 1, size);
+      if (typeof next === "string") box.append(puyo(next[1]), puyo(next[0]));
+      else box.append(puyo("#"), element("", `×${next}`));
+      return box;
+    });
+    side.replaceChildren(
+      element("label", upcoming.length ? "NEXT" : ""),
+      ...upcoming,
+      element("label last", "SCORE"),
+      element("score", step.score.toLocaleString("en")),
+    );
+  };
+}
+
 function puyoPainter() {
   const height = data.steps[0].cells.length / data.width;
   const size = clamp(Math.floor(Math.min(680 / data.width, 460 / height)), 20, 40);
-  const field = grid("field", data.width, size);
-  byId("stage").append(field);
+  const field = byId("stage").appendChild(grid("field", data.width, size));
+  const paintSide = isGame ? sidePainter(Math.min(size, 32)) : () => {};
 
   return (index, previous) => {
     const step = data.steps[index];
     const popping = new Set(step.popping);
-    const fallen = index === previous + 1 ? drops(data.steps[previous]) : new Map();
+    const landed = arrivals(step);
+    const fallen = new Map(index === previous + 1 ? [...drops(data.steps[previous]), ...landed] : []);
+    field.classList.toggle("moving", fallen.size > 0);
     field.replaceChildren(...Array.from(step.cells, (symbol, cell) => {
-      const box = symbol === "." ? element("empty") : element("puyo", symbol);
-      box.classList.toggle("hidden", cell < data.hidden * data.width);
+      const box = symbol === "." ? element("empty") : puyo(symbol);
+      const hidden = cell < data.hidden * data.width;
+      box.classList.toggle("hidden", hidden);
+      box.classList.toggle("deadly", data.deadly.includes(cell));
       if (symbol === ".") return box;
-      box.classList.toggle("garbage", symbol === "#");
+      const joins = (other) => !hidden && /\w/.test(symbol) && step.cells[other] === symbol;
+      box.classList.toggle("joined-right", (cell + 1) % data.width > 0 && joins(cell + 1));
+      box.classList.toggle("joined-down", joins(cell + data.width));
+      box.classList.toggle("landed", landed.has(cell));
       box.classList.toggle("popping", popping.has(cell));
       box.classList.toggle("falling", fallen.has(cell));
-      box.style.setProperty("--color", data.colors[symbol]);
       box.style.setProperty("--drop", fallen.get(cell) ?? 0);
       return box;
     }));
+    paintSide(step);
   };
 }
 
@@ -124,9 +168,9 @@ function dicePainter() {
 }
 
 const paint = data.kind === "puyo" ? puyoPainter() : dicePainter();
-const pace = data.kind === "puyo" ? 900 : 600;
-// Chains count from 1; commands do too, but the start comes before them.
-const firstNumber = data.kind === "puyo" ? 1 : 0;
+const pace = (step) => (step.popping?.length ? 900 : 600);
+// Chains count from 1; moves and commands do too, but the start comes before them.
+const firstNumber = data.kind === "puyo" && !isGame ? 1 : 0;
 let current = 0;
 let timer = null;
 
@@ -142,7 +186,7 @@ function show(wanted) {
 }
 
 function pause() {
-  clearInterval(timer);
+  clearTimeout(timer);
   timer = null;
   byId("play").textContent = "Play";
 }
@@ -151,10 +195,15 @@ function playOrPause() {
   if (timer !== null || last === 0) return pause();
   if (current === last) show(0);
   byId("play").textContent = "Pause";
-  timer = setInterval(() => {
+  playOn();
+}
+
+function playOn() {
+  if (current === last) return pause();
+  timer = setTimeout(() => {
     show(current + 1);
-    if (current === last) pause();
-  }, pace);
+    playOn();
+  }, pace(data.steps[current]));
 }
 
 function go(index) {
@@ -169,6 +218,14 @@ const keys = new Map([
   ["End", () => go(last)],
   [" ", playOrPause],
 ]);
+
+if (isGame) {
+  // The last picture of each move, when all has come to rest.
+  const rests = [...data.steps.keys()].filter((at) => data.steps[at].played !== data.steps[at + 1]?.played);
+  keys.set("ArrowUp", () => go(rests.findLast((at) => at < current) ?? 0));
+  keys.set("ArrowDown", () => go(rests.find((at) => at > current) ?? last));
+  byId("moves").hidden = false;
+}
 
 document.addEventListener("keydown", (event) => {
   if (!keys.has(event.key) || event.altKey || event.ctrlKey || event.metaKey) return;

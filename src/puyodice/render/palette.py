@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 EMPTY = "."
 GARBAGE = "#"
+HARD = "%"
 
 INK = "#14171f"
 PANEL = "#1d2230"
@@ -12,8 +13,10 @@ MUTED = "#98a2ba"
 PAPER = "#f4f6fb"
 ACCENT = "#ffd23f"
 FILLED = "#3d5a99"
+HARD_SHELL = "#5f86a8"
 
 _GARBAGE_COLOR = "#9aa0ab"
+_HARD_COLOR = "#cfe3f2"
 _NAMED = "RGBPY"
 # All light enough to carry a letter in INK.
 _COLORS = (
@@ -24,8 +27,8 @@ _COLORS = (
 
 def puyo_colors(rows: Sequence[str]) -> dict[str, str]:
     """A different colour for each of up to 16 symbols, and the same one on most boards."""
-    symbols = set().union(*rows) - {EMPTY, GARBAGE}
-    colors = {GARBAGE: _GARBAGE_COLOR}
+    symbols = set().union(*rows) - {EMPTY, GARBAGE, HARD}
+    colors = {GARBAGE: _GARBAGE_COLOR, HARD: _HARD_COLOR}
     for symbol in sorted(symbols, key=lambda symbol: (symbol not in _NAMED, symbol)):
         first = _favorite(symbol)
         choices = _COLORS[first:] + _COLORS[:first]

@@ -23,6 +23,27 @@ class PuyoReplay(NamedTuple):
     frames: Sequence[PuyoFrame]
 
 
+QueueStep = str | Sequence[int]
+"""A pair, pivot first, or a count of garbage for each column."""
+
+
+class PuyoMove(NamedTuple):
+    """One step of a queue: where a pair was put, the cells that it filled, and its chain."""
+
+    placement: tuple[int, int] | None
+    landed: Sequence[Cell]
+    chain: PuyoReplay
+
+
+class GameReplay(NamedTuple):
+    """A move for each of the first steps of the queue. A puyo left in `death_cell` ends it."""
+
+    start: PuyoFrame
+    queue: Sequence[QueueStep]
+    moves: Sequence[PuyoMove]
+    death_cell: Cell
+
+
 class DiceFrame(NamedTuple):
     """The state after one command. Only the cell under the die can have changed."""
 
@@ -46,3 +67,4 @@ class DiceReplay(NamedTuple):
 
 
 AnyReplay = PuyoReplay | DiceReplay
+"""The run of one case of any problem."""

@@ -5,11 +5,12 @@ from html import escape
 
 from puyodice._base.errors import InputError
 from puyodice.render import layout
-from puyodice.render.captions import puyo_captions
 from puyodice.render.palette import (
     ACCENT,
     EMPTY,
     FILLED,
+    HARD,
+    HARD_SHELL,
     INK,
     MUTED,
     PANEL,
@@ -17,7 +18,8 @@ from puyodice.render.palette import (
     TILE,
     puyo_colors,
 )
-from puyodice.render.replay import DiceReplay, PuyoFrame, PuyoReplay
+from puyodice.render.replay import DiceReplay, GameReplay, PuyoFrame, PuyoReplay
+from puyodice.render.scenes import film_of
 
 MAX_CHAIN_CELLS = 50_000
 
@@ -39,21 +41,19 @@ def board(frame: PuyoFrame) -> str:
     )
 
 
-def chain(replay: PuyoReplay) -> str:
-    """Every step of a chain, side by side."""
-    start = replay.frames[0].rows
-    top = layout.first_row(start, keep=6)
-    cells = len(replay.frames) * (len(start) - top) * len(start[0])
+def chain(replay: PuyoReplay | GameReplay) -> str:
+    """Every step of a chain, or of a game, side by side."""
+    scenes, colors, top, *_ = film_of(replay, keep=6)
+    start = scenes[0].frame.rows
+    cells = len(scenes) * (len(start) - top) * len(start[0])
     if cells > MAX_CHAIN_CELLS:
         raise InputError(f"a picture holds at most {MAX_CHAIN_CELLS:,} cells, not {cells:,}")
-    colors = puyo_colors(start)
     field_height = (len(start) - top) * _CELL
     across = max(len(start[0]), 6) * _CELL + _MARGIN
     down = field_height + _CAPTION + _MARGIN
-    per_line = min(len(replay.frames), max(1, _STRIP_WIDTH // across))
-    captions = puyo_captions(replay)
+    per_line = min(len(scenes), max(1, _STRIP_WIDTH // across))
     parts = []
-    for index, (frame, caption) in enumerate(zip(replay.frames, captions, strict=True)):
+    for index, (frame, caption, *_) in enumerate(scenes):
         line, place = divmod(index, per_line)
         middle = len(start[0]) * _CELL / 2
         fits = len(caption.detail) * 6.5 <= across
@@ -65,8 +65,8 @@ def chain(replay: PuyoReplay) -> str:
             _text(middle, field_height + 34, detail, MUTED, size=11),
             "</g>",
         ]
-    lines = -(-len(replay.frames) // per_line)
-    description = "\n".join(": ".join(caption) for caption in captions)
+    lines = -(-len(scenes) // per_line)
+    description = "\n".join(": ".join(scene.caption) for scene in scenes)
     return _picture(per_line * across - _MARGIN, lines * down - _MARGIN, description, parts)
 
 
@@ -113,7 +113,7 @@ def _net(faces: Sequence[int], left: int, top: int) -> Iterator[str]:
 def _field(frame: PuyoFrame, top: int, colors: dict[str, str]) -> list[str]:
     rows = frame.rows
     width, height = len(rows[0]) * _CELL, (len(rows) - top) * _CELL
-    popping = {cell for group in (*frame.groups, frame.garbage) for cell in group}
+    popping = layout.popping(frame)
     ground = [
         f'<rect x="-2" y="-2" width="{width + 4}" height="{height + 4}" rx="6" fill="{TILE}"/>'
     ]
@@ -130,23 +130,18 @@ def _field(frame: PuyoFrame, top: int, colors: dict[str, str]) -> list[str]:
             pops = (row, column) in popping
             if pops:
                 halos.append(_circle(x, y, 14.5, "#fff"))
-            for down, right in _bonds(frame, row, column):
+            for down, right in layout.bonds(frame, row, column):
+                if down + right < 0:
+                    continue  # The neighbour has drawn it.
                 path = f'<path d="M{x} {y}l{right * _CELL} {down * _CELL}"'
                 bonds.append(f'{path} stroke="{colors[symbol]}" stroke-width="11"/>')
                 if pops:
                     halos.append(f'{path} stroke="#fff" stroke-width="19"/>')
-            puyos += [_circle(x, y, 11, colors[symbol]), _text(x, y, symbol, INK)]
+            if symbol == HARD:
+                puyos.append(_tile(x - 12, y - 12, 24, HARD_SHELL))
+            radius = 9 if symbol == HARD else 11
+            puyos += [_circle(x, y, radius, colors[symbol]), _text(x, y, symbol, INK)]
     return [*ground, *halos, *bonds, *puyos]
-
-
-def _bonds(frame: PuyoFrame, row: int, column: int) -> Iterator[tuple[int, int]]:
-    """The ways, down and right, in which a puyo is joined to a neighbour."""
-    symbol = frame.rows[row][column]
-    if symbol.isalnum() and row >= frame.hidden:
-        if row + 1 < len(frame.rows) and frame.rows[row + 1][column] == symbol:
-            yield 1, 0
-        if frame.rows[row][column + 1 : column + 2] == symbol:
-            yield 0, 1
 
 
 def _circle(x: float, y: float, radius: float, fill: str) -> str:

@@ -61,7 +61,7 @@ def _puyo(replay: PuyoReplay, room: int) -> Iterator[list[Line]]:
     captions = puyo_captions(replay)
 
     def panel(frame: PuyoFrame, caption: Caption, top: int) -> list[Line]:
-        marked = {cell for group in (*frame.groups, frame.garbage) for cell in group}
+        marked = layout.popping(frame)
         lines = [[Segment(caption.heading, _BOLD)]]
         for row in range(top, len(frame.rows)):
             wall = Segment(":" if row < frame.hidden else "|", _DIM)

@@ -1,0 +1,246 @@
+"""A whole game: a board, a queue, and where each pair went."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from puyodice._base.errors import InputError, brief, counted, whole_number
+from puyodice._base.files import write_atomically
+from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
+from puyodice.puyo._board import Board, Outcome, checked_board
+from puyodice.puyo._formats import urls
+from puyodice.puyo._formats.link import Turn
+from puyodice.puyo._pairs import Garbage, Placement, Queue
+from puyodice.puyo._puzzle import steps_or_none
+from puyodice.puyo._rules import EMPTY, name_of
+
+if TYPE_CHECKING:
+    from puyodice.puyo._rules import Rules
+    from puyodice.render.replay import GameReplay, PuyoReplay
+
+DRAWN_CELLS_LIMIT = 5_000_000
+
+
+@public_in("puyodice.puyo")
+class Replay:
+    """A game that can be watched: in a notebook, as a file, or on a simulator's site.
+
+    `placements` has a (column, rotation), or an action, for each of the first pairs of `queue`, and
+    nothing for its garbage steps. The game ends with the last of them; garbage after that falls
+    only if no pair is left. With no queue, the replay is the board's own chain.
+    """
+
+    __slots__ = ("_board", "_outcomes", "_placements", "_queue")
+
+    def __init__(self, board: Board, queue: Queue = (), placements: Iterable[Any] = ()) -> None:
+        self._board = checked_board(board)
+        self._queue = steps_or_none(queue, board.rules)
+        pairs = sum(isinstance(step, str) for step in self._queue)
+        self._placements = _checked_placements(placements, pairs, board.rules.width)
+        self._outcomes = tuple(self._play(every_pair=len(self._placements) == pairs))
+
+    def _turns(self) -> list[Turn | Garbage]:
+        placements = iter(self._placements)
+        return [Turn(s, next(placements, None)) if isinstance(s, str) else s for s in self._queue]
+
+    def _play(self, *, every_pair: bool) -> Iterator[Outcome]:
+        board, played = self._board, 0
+        if not self._queue:
+            yield board.simulate()
+        for step in self._turns():
+            if played == len(self._placements) and (board.dead or not every_pair):
+                return
+            if board.dead:
+                raise InputError(f"move {played + 1}: the game is over, as the board is dead")
+            if isinstance(step, Garbage):
+                outcome = _with_garbage(board, step.counts).simulate()
+            else:
+                played += 1
+                try:
+                    outcome = board.place(step.pair, self._placements[played - 1]).simulate()
+                except InputError as error:
+                    raise InputError(f"move {played}: {error}") from None
+            board = outcome.board
+            yield outcome
+
+    @property
+    def board(self) -> Board:
+        """The board at the start."""
+        return self._board
+
+    @property
+    def queue(self) -> tuple[str | Garbage, ...]:
+        return self._queue
+
+    @property
+    def placements(self) -> tuple[Placement, ...]:
+        return self._placements
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """What each step that was played set off, garbage steps included."""
+        return self._outcomes
+
+    @property
+    def final(self) -> Board:
+        """The board at the end."""
+        return self._outcomes[-1].board if self._outcomes else self._board
+
+    @property
+    def score(self) -> int:
+        """The points of all the chains."""
+        return sum(outcome.score for outcome in self._outcomes)
+
+    @classmethod
+    def from_url(cls, url: str, *, rules: Rules | None = None, settle: bool = False) -> Self:
+        """Read a share URL with its placements, without fetching it. A goal is left out."""
+        board = Board.from_url(url, rules=rules, settle=settle)
+        steps = urls.read_steps(urls.read_link(url))
+        given = [step.placement for step in steps if isinstance(step, Turn)]
+        placements = list(itertools.takewhile(bool, given))
+        if any(given[len(placements) :]):
+            raise InputError(
+                f"pair {len(placements) + 1} of the URL has no placement, but a later one has"
+            )
+        return cls(board, [s.pair if isinstance(s, Turn) else s for s in steps], placements)
+
+    def to_url(self, *, site: str | None = None) -> str:
+        """A share URL that plays this game, for "ishikawapuyo", "ips", "puyop" or "pon2".
+
+        By default it is ishikawapuyo's, or pon2's for garbage that ishikawapuyo cannot hold.
+        """
+        url = urls.write_url(self._board._rows(), self._board.rules, site, self._turns())
+        try:
+            same = Replay.from_url(url)._trace() == self._trace()
+        except InputError:
+            same = False
+        if not same:
+            rules = name_of(self._board.rules)
+            raise InputError(f"this game under {rules} would go differently under the site's rules")
+        return url
+
+    def _trace(self) -> list[tuple[int, str]]:
+        return [(o.score, "".join(o.board._rows()).lstrip(EMPTY).upper()) for o in self._outcomes]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a page (.html), an animation (.gif, which needs Pillow) or every step (.svg)."""
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"the path must be text or a Path, not {brief(path)}")
+        path = Path(path)
+        formats: dict[str, Callable[[], str | bytes]] = {
+            ".html": self._page,
+            ".htm": self._page,
+            ".gif": self._gif,
+            ".svg": self._svg,
+        }
+        if path.suffix.lower() not in formats:
+            raise InputError(f"a replay is saved as .html, .gif or .svg, not as {brief(path.name)}")
+        write_atomically(path, formats[path.suffix.lower()]())
+
+    def _page(self, *, title: str = "Puyo Puyo replay") -> str:
+        from puyodice.render import html
+
+        return html.page(self._plain(), title=title)
+
+    def _gif(self) -> bytes:
+        from puyodice.render import gif
+
+        return gif.animation(self._plain())
+
+    def _svg(self) -> str:
+        from puyodice.render import svg
+
+        return svg.chain(self._plain())
+
+    def _repr_html_(self) -> str:
+        from puyodice.render import html
+
+        return html.embedded(self._plain())
+
+    def _plain(self) -> PuyoReplay | GameReplay:
+        from puyodice.render.replay import GameReplay, PuyoFrame, PuyoMove
+
+        if not self._queue:
+            return self._board._replay()
+        rules = self._board.rules
+        pictures = 1 + sum(o.chains + 2 if o.chains else 1 for o in self._outcomes)
+        if (cells := pictures * rules.width * rules.height) > DRAWN_CELLS_LIMIT:
+            raise InputError(f"a replay draws at most {DRAWN_CELLS_LIMIT:,} cells, not {cells:,}")
+        moves, before = [], self._board
+        for step, outcome in zip(self._turns(), self._outcomes, strict=False):
+            cells_then_and_now = zip(before._cells, outcome._start._cells, strict=True)
+            landed = [
+                divmod(index, rules.width)
+                for index, (then, now) in enumerate(cells_then_and_now)
+                if then != now
+            ]
+            placement = step.placement if isinstance(step, Turn) else None
+            moves.append(PuyoMove(placement, landed, outcome._start._replay()))
+            before = outcome.board
+        return GameReplay(
+            PuyoFrame(self._board._rows(), rules.hidden),
+            [step if isinstance(step, str) else step.counts for step in self._queue],
+            moves,
+            (rules.hidden, (rules.width - 1) // 2),
+        )
+
+    def _values(self) -> tuple[Board, tuple[str | Garbage, ...], tuple[Placement, ...]]:
+        return self._board, self._queue, self._placements
+
+    def __eq__(self, other: object) -> bool:
+        return self._values() == other._values() if isinstance(other, Replay) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __repr__(self) -> str:
+        return f"Replay({self._board!r}, {list(self._queue)}, {list(map(tuple, self._placements))})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._unpickle, (PICKLE_VERSION, *self._values())
+
+    @classmethod
+    def _unpickle(cls, version: int, *values: Any) -> Self:
+        check_pickle_version(version)
+        return cls(*values)
+
+
+def _with_garbage(board: Board, counts: tuple[int, ...]) -> Board:
+    cells, width = bytearray(board._cells), board.rules.width
+    for column, count in enumerate(counts):
+        free = cells[column::width].count(0)
+        for row in range(max(0, free - count), free):
+            cells[row * width + column] = 255
+    return board._with(bytes(cells))
+
+
+def _checked_placements(placements: Any, pairs: int, width: int) -> tuple[Placement, ...]:
+    try:
+        given = list(itertools.islice(placements, pairs + 1))
+    except TypeError:
+        raise InputError(
+            f"placements must be a list of (column, rotation), not {brief(placements)}"
+        ) from None
+    if len(given) > pairs:
+        raise InputError(f"there are more placements than the queue's {counted(pairs, 'pair')}")
+    return tuple(_checked_placement(p, f"move {n}", width) for n, p in enumerate(given, 1))
+
+
+def _checked_placement(placement: Any, move: str, width: int) -> Placement:
+    try:
+        column, rotation = (
+            placement if isinstance(placement, Iterable) else divmod(operator.index(placement), 4)
+        )
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{move}: a placement is (column, rotation) or an action, not {brief(placement)}"
+        ) from None
+    return Placement(
+        whole_number(f"{move}: the column", column, 0, width - 1),
+        whole_number(f"{move}: the rotation", rotation, 0, 3),
+    )
