@@ -148,7 +148,7 @@ def test_a_missing_compiler_is_named(check, monkeypatch, tmp_path, name, tool):
 @pytest.mark.parametrize(
     ("solution", "message"),
     [
-        ("main.rs", "run any other program as a command"),
+        ("main.rb", "run any other program as a command"),
         (["no-such-program-here"], "cannot run 'no-such-program-here'"),
         ([], "the command is empty"),
         (None, "a command must be a list of strings"),

@@ -4,29 +4,41 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from puyodice._base.errors import InputError, brief
-from puyodice.judge._languages.java import java_names
-from puyodice.judge._run.process import Command
+from puyodice.judge._languages.source import read_source
+from puyodice.judge._languages.table import BY_SUFFIX, Language
+from puyodice.judge._languages.tools import find_tool
+from puyodice.judge._run.process import BUILD_MEMORY, JUDGE_STACK, SHALLOW_STACK, Command
 
 Submission = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
-_MAX_SOURCE_BYTES = 4 << 20
-_JUDGE_OPTIONS = ("-O2", "-DONLINE_JUDGE", "-DBOJ")
-_UTF8_LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
-# Start-up is nearly all of a run.
-_QUICK_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
-
 
 class Program(NamedTuple):
+    """Of a command, only `run` is known."""
+
     run: Command
     build: Command | None = None
     copy: Path | None = None
     """Where the source was copied to, under a name that is safe for any tool."""
-    name: str = ""
+    source: Path | None = None
+    text: str | None = None
+    suffix: str = ""
+    """The key of its row in the table of languages."""
+    flags: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.source.name if self.source else ""
+
+    @property
+    def language(self) -> str | None:
+        return BY_SUFFIX[self.suffix].name if self.suffix else None
 
     def as_written(self, message: str) -> str:
         """`message` about the user's file instead of its copy."""
@@ -37,25 +49,63 @@ class Program(NamedTuple):
             "|".join(re.escape(str(path)) for path in places), lambda _: self.name, message
         )
 
+    def variant(
+        self,
+        *,
+        suffix: str | None = None,
+        flags: Sequence[str] = (),
+        text: str | None = None,
+        files: Mapping[str, str | bytes] = {},
+    ) -> "Program":
+        """This source in a new folder, still to be built: as another language, with more flags,
+        with other text, or with more files. A file that would be outside that folder is refused.
+        """
+        if self.copy is None or self.source is None or self.text is None:
+            raise InputError("a command has no source to build again")
+        return _program(
+            self.source,
+            self.text if text is None else text,
+            suffix or self.suffix,
+            [*self.flags, *flags],
+            self.copy.parents[1],
+            files,
+        )
+
+    def instrumented(self) -> "Program | None":
+        """A variant whose build gives warnings and whose runs check themselves, if any can."""
+        if not self.suffix or not (checks := BY_SUFFIX[self.suffix].checks):
+            return None
+        program = self.variant(flags=checks.split())
+        return program._replace(run=program.run.shallow or program.run)
+
 
 def prepare(solution: Submission, flags: Sequence[str], folder: Path) -> Program:
-    """A path is a source file, to be built in `folder`. A list is a command."""
+    """A path is a source file, to be built under `folder`. A list is a command."""
     flags = _words("flags", flags)
     if not isinstance(solution, str | os.PathLike):
         return _command(_words("a command", solution), flags)
     path = Path(solution)
-    language = _language(path)
-    if language is None:
+    if not is_source(path):
         raise InputError(
-            f"{path.name or str(path)!r} is not Python, C, C++ or Java source "
-            f"({' '.join(_LANGUAGES)}); run any other program as a command, after --"
+            f"{path.name or str(path)!r} is not source in a known language "
+            f"({' '.join(BY_SUFFIX)}); run any other program as a command, after --"
         )
-    return language(path, flags, folder)._replace(name=path.name)
+    return _program(path, read_source(path), _suffix(path), flags, folder, {})
+
+
+def is_source(path: Path) -> bool:
+    """Whether the name is that of a source file."""
+    return _suffix(path) in BY_SUFFIX
 
 
 def names_source(word: str) -> bool:
     """Whether a command of this one word can only be meant as a source file."""
-    return _language(Path(word)) is not None and shutil.which(word) is None
+    return is_source(Path(word)) and shutil.which(word) is None
+
+
+def _suffix(path: Path) -> str:
+    _, dot, suffix = path.name.rpartition(".")
+    return dot + suffix.lower()
 
 
 def _words(what: str, words: Sequence[str | os.PathLike[str]]) -> list[str]:
@@ -72,95 +122,75 @@ def _command(words: list[str], flags: list[str]) -> Program:
     executable = shutil.which(words[0])
     if executable is None:
         raise InputError(f"cannot run {words[0]!r}: no such program, or it is not executable")
-    return Program(Command([executable, *words[1:]]))
+    run = Command([executable, *words[1:]], stack=JUDGE_STACK)
+    return Program(run._replace(shallow=run._replace(stack=SHALLOW_STACK)))
 
 
-def _python(path: Path, flags: list[str], folder: Path) -> Program:
-    copy = _write(folder / "solution.py", _read(path))
-    python = [sys.executable, "-I", "-X", "utf8", *flags]
-    return Program(
-        Command([*python, copy.name], folder),
-        Command([*python, "-m", "py_compile", copy.name], folder),
-        copy,
+def _program(
+    source: Path,
+    text: str,
+    suffix: str,
+    flags: list[str],
+    parent: Path,
+    files: Mapping[str, str | bytes],
+) -> Program:
+    language = BY_SUFFIX[suffix]
+    tool = find_tool(language.name, *language.tools)
+    folder = Path(mkdtemp(prefix="", dir=parent))
+    names = {
+        "tool": tool,
+        "home": str(source.absolute().parent),
+        "binary": str(folder / ("solution.exe" if sys.platform == "win32" else "solution")),
+        **language.names(text, tool),
+    }
+    names["file"] = language.file.format_map(names)
+    _furnish(folder, {**files, **language.files, names["file"]: language.copied(text)})
+    build = Command(
+        _filled(language.build, names, flags),
+        folder,
+        {**language.environment, "TMPDIR": str(folder)},
+        memory=BUILD_MEMORY,
+        probe=[tool, language.version],
     )
-
-
-def _c(path: Path, flags: list[str], folder: Path) -> Program:
-    compiler = [_find("C", "gcc", "clang", "cc"), "-std=gnu11"]
-    return _native(compiler, path, [*flags, "-lm"], folder / "solution.c")
-
-
-def _cpp(path: Path, flags: list[str], folder: Path) -> Program:
-    compiler = [_find("C++", "g++", "clang++", "c++"), "-std=gnu++17"]
-    return _native(compiler, path, flags, folder / "solution.cpp")
-
-
-def _native(compiler: list[str], path: Path, flags: list[str], copy: Path) -> Program:
-    _write(copy, _read(path))
-    binary = copy.with_suffix(".exe" if sys.platform == "win32" else "")
-    headers = ["-iquote", str(path.absolute().parent)]
-    words = [*compiler, *_JUDGE_OPTIONS, *headers, copy.name, "-o", binary.name, *flags]
-    return Program(
-        Command([str(binary)], copy.parent),
-        Command(words, copy.parent, {"TMPDIR": str(copy.parent)}),
-        copy,
+    with_stack = partial(_run_command, language, names, flags, folder)
+    shallow = with_stack(SHALLOW_STACK)
+    run = with_stack(JUDGE_STACK)._replace(
+        shallow=shallow, warm=partial(language.warm, shallow) if language.warm else None
     )
+    return Program(run, build, folder / names["file"], source, text, suffix, flags)
 
 
-def _java(path: Path, flags: list[str], folder: Path) -> Program:
-    javac = _find("Java", "javac")
-    # The JVM beside the compiler can load what it makes; an older one on PATH might not.
-    java = shutil.which("java", path=Path(javac).resolve().parent) or _find("Java", "java")
-    source = _read(path)
-    names = java_names(source)
-    copy = _write(folder / names.file, source)
-    jvm = [*_QUICK_JVM, "-Dfile.encoding=UTF-8"]
-    compiler = [javac, *(f"-J{option}" for option in jvm), "-encoding", "UTF-8"]
-    return Program(
-        Command(
-            [java, *jvm, "-Xss16m", "-Xmx512m", "-cp", ".", names.main_class], folder, _UTF8_LOCALE
-        ),
-        Command([*compiler, "-cp", ".", "-d", ".", *flags, copy.name], folder, _UTF8_LOCALE),
-        copy,
-    )
+def _run_command(
+    language: Language, names: Mapping[str, str], flags: list[str], folder: Path, stack: int
+) -> Command:
+    # The judge lets Node's scripts have an eighth of the stack.
+    sizes = {"stack_mib": str(stack >> 20), "script_stack_kib": str(stack >> 13)}
+    words = _filled(language.run, {**names, **sizes}, flags)
+    return Command(words, folder, language.environment, stack=stack)
 
 
-_Language = Callable[[Path, list[str], Path], Program]
-_LANGUAGES: dict[str, _Language] = {
-    ".py": _python,
-    ".c": _c,
-    **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++"), _cpp),
-    ".java": _java,
-}
+def _filled(template: str, names: Mapping[str, str], flags: list[str]) -> list[str]:
+    # Some tools refuse a long option that comes twice, so the user's takes the place of ours.
+    given = {flag.partition("=")[0] for flag in flags if flag.startswith("--")}
+    words: list[str] = []
+    for word in template.split():
+        option, has_value, _ = word.partition("=")
+        if word == "{flags}":
+            words += flags
+        elif not (has_value and option in given):
+            words.append(word.format_map(names))
+    return words
 
 
-def _language(path: Path) -> _Language | None:
-    _, dot, suffix = path.name.rpartition(".")
-    return _LANGUAGES.get(dot + suffix.lower())
-
-
-def _find(language: str, *tools: str) -> str:
-    for tool in tools:
-        if found := shutil.which(tool):
-            return str(Path(found).absolute())
-    raise InputError(f"{language} source needs {' or '.join(tools)}, which is not on PATH")
-
-
-def _read(path: Path) -> str:
-    with path.open("rb") as file:
-        content = file.read(_MAX_SOURCE_BYTES + 1)
-    if len(content) > _MAX_SOURCE_BYTES:
-        raise InputError(f"{path.name!r} is larger than {_MAX_SOURCE_BYTES >> 20} MiB")
-    return re.sub(r"[^\0-\x7f]+", _spelled, content.decode("utf-8-sig", "surrogateescape"))
-
-
-def _spelled(word: re.Match[str]) -> str:
-    """What is not UTF-8 is spelt in hex, which every compiler takes even in a class name."""
-    if re.search(r"[\udc80-\udcff]", word[0]):
-        return "x" + word[0].encode(errors="surrogateescape").hex()
-    return word[0]
-
-
-def _write(copy: Path, source: str) -> Path:
-    copy.write_bytes(source.encode())
-    return copy
+def _furnish(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    if sys.platform != "win32":
+        # The judge runs a program in the root folder, so "dev/stdin" works there.
+        (folder / "dev").mkdir()
+        for stream in "stdin", "stdout", "stderr":
+            (folder / "dev" / stream).symlink_to(f"/dev/{stream}")
+    for name, content in files.items():
+        path = folder / name
+        if path.is_symlink() or folder.resolve() not in path.resolve().parents:
+            raise InputError(f"{name!r} is not a file in the program's folder")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)

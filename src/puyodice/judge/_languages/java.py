@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from puyodice.judge._languages.jvm import java_for
+
 _NOT_CODE = re.compile(
     r'''//[^\r\n]* | /\*.*?\*/
       | """(?:\\.|[^\\])*?""" | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' ''',
@@ -22,6 +24,11 @@ _LANDMARK = re.compile(
 class JavaNames(NamedTuple):
     file: str
     main_class: str
+
+
+def names(source: str, javac: str) -> dict[str, str]:
+    file, main_class = java_names(source)
+    return {"public_file": file, "main_class": main_class, "java": java_for("Java", javac)}
 
 
 def java_names(source: str) -> JavaNames:

@@ -2,14 +2,16 @@
 
 import math
 import os
+import re
 import resource
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import IO
 
 assert sys.platform != "win32"  # Type checkers skip the rest on other systems.
@@ -17,6 +19,8 @@ assert sys.platform != "win32"  # Type checkers skip the rest on other systems.
 _LINUX = sys.platform == "linux"
 _TAG = "PUYODICE_RUN"
 _MAX_FILE_BYTES = 1 << 28
+_CENSUS_SECONDS = 0.02
+_STARTING = Lock()
 
 
 class ProcessTree:
@@ -30,18 +34,23 @@ class ProcessTree:
         folder: Path | None,
         environment: Mapping[str, str],
         seconds: float,
+        stack: int | None,
+        pipes: Sequence[int],
     ) -> None:
         self._tag = os.urandom(8).hex()
         self._older = _process_ids()
-        self.process = subprocess.Popen(
-            command,
-            stdin=streams[0],
-            stdout=streams[1],
-            stderr=streams[2],
-            cwd=folder,
-            env={**environment, _TAG: self._tag},
-            start_new_session=True,
-        )
+        with _stack_for_children(stack):
+            self.process = subprocess.Popen(
+                command,
+                stdin=streams[0],
+                stdout=streams[1],
+                stderr=streams[2],
+                cwd=folder,
+                env={**environment, _TAG: self._tag},
+                start_new_session=True,
+                pass_fds=pipes,
+            )
+        self._next_census = time.monotonic() + _CENSUS_SECONDS
         # Only Linux has it, and not in a Python built for an old C library, as some of conda's are.
         if hasattr(resource, "prlimit"):
             # Far above the real limits: these end a runaway even if the checker itself is killed.
@@ -54,13 +63,19 @@ class ProcessTree:
                 with suppress(OSError, ValueError):
                     resource.prlimit(self.process.pid, kind, (most, most))
 
-    def memory(self) -> int:
-        """The program's resident bytes, or 0 where the system does not say."""
-        try:
-            pages = Path(f"/proc/{self.process.pid}/statm").read_bytes().split()[1]
-        except OSError:
-            return 0
-        return int(pages) * resource.getpagesize()
+    def holds_more_than(self, most: int) -> bool:
+        """Whether the tree has more resident bytes. Only Linux says."""
+        if time.monotonic() < self._next_census:
+            return False
+        members = self._members()
+        self._next_census = time.monotonic() + _CENSUS_SECONDS
+        if sum(_bytes_held(pid, "status", b"VmRSS") for pid in members) <= most:
+            return False
+        # That quick sum counts a page once for each process that shares it, as forks do.
+        return (
+            len(members) == 1
+            or sum(_bytes_held(pid, "smaps_rollup", b"Pss") for pid in members) > most
+        )
 
     def stop(self) -> bool:
         """End every process of the tree. Returns whether any was still running."""
@@ -75,11 +90,13 @@ class ProcessTree:
         found, clean_looks = False, 0
         deadline = time.monotonic() + 10
         while clean_looks < 2 and time.monotonic() < deadline:
-            newer = _process_ids() - self._older
-            killed = [pid for pid in newer if self._is_member(pid) and _kill(pid)]
+            killed = [pid for pid in self._members() if _kill(pid)]
             found = found or bool(killed)
             clean_looks = 0 if killed else clean_looks + 1
         return found
+
+    def _members(self) -> list[int]:
+        return [pid for pid in _process_ids() - self._older if self._is_member(pid)]
 
     def _is_member(self, pid: int) -> bool:
         with suppress(OSError, IndexError):
@@ -95,6 +112,31 @@ class ProcessTree:
                     return f"{_TAG}={self._tag}".encode() in environment
                 time.sleep(0.001)
         return False
+
+
+@contextmanager
+def _stack_for_children(size: int | None) -> Iterator[None]:
+    """A program's stack is laid out as it starts, by a limit that it can only inherit."""
+    with _STARTING:
+        own, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
+        if not _LINUX or size is None:
+            yield
+            return
+        if ceiling != resource.RLIM_INFINITY:
+            size = min(size, ceiling)
+        resource.setrlimit(resource.RLIMIT_STACK, (size, ceiling))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_STACK, (own, ceiling))
+
+
+def _bytes_held(pid: int, file: str, field: bytes) -> int:
+    with suppress(OSError):
+        table = Path(f"/proc/{pid}/{file}").read_bytes()
+        if found := re.search(rb"^%b:\s*(\d+) kB" % field, table, re.MULTILINE):
+            return int(found[1]) << 10
+    return 0
 
 
 def _process_ids() -> set[int]:

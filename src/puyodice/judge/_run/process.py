@@ -4,9 +4,9 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Event
@@ -20,9 +20,12 @@ else:
 MAX_OUTPUT = 1 << 20
 MAX_ERROR_OUTPUT = 64 << 20
 MAX_MEMORY = 1 << 30
+BUILD_MEMORY = 8 << 30
+JUDGE_STACK = 512 << 20
+SHALLOW_STACK = 16 << 20
+POLL_SECONDS = 0.003
 
 _KEPT_BYTES = 8 << 10
-_POLL_SECONDS = 0.003
 
 Limit = Literal["time", "output", "error output", "memory"]
 
@@ -32,6 +35,22 @@ class Command(NamedTuple):
     folder: Path | None = None
     environment: Mapping[str, str] = {}
     """What to add to the checker's own."""
+    stack: int | None = None
+    """In bytes, instead of what the checker has."""
+    memory: int | None = None
+    """In bytes, instead of `MAX_MEMORY`."""
+    probe: Sequence[str] = ()
+    """Of a build: words that fail only if the compiler itself does not work."""
+    shallow: "Command | None" = None
+    """The same with a small stack, which a recursion without end fills at once."""
+    warm: "Callable[[Callable[[Command], Run]], WarmStart | None] | None" = None
+    """Given a way to run a compiler, makes a server for the built program, if one suits it."""
+
+
+class WarmStart(NamedTuple):
+    server: Command
+    cases: int
+    """How many cases one server may run."""
 
 
 class Run(NamedTuple):
@@ -46,56 +65,107 @@ class Run(NamedTuple):
 
 def run(command: Command, text: str, *, seconds: float, cancelled: Event) -> Run:
     """Call this off the main thread, where Ctrl-C cannot come between a start and its stop."""
-    # Files, not pipes: judges use them, so solutions stat and map them, and none can block.
-    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
-        stdin.write(text.encode())
-        stdin.flush()
-        os.lseek(stdin.fileno(), 0, os.SEEK_SET)
+    with closing(Streams()) as streams:
+        streams.load(text)
+        tree = start(command, streams, seconds=seconds)
 
-        def flooded() -> Limit | None:
-            if _size(stdout) > MAX_OUTPUT:
-                return "output"
-            return "error output" if _size(stderr) > MAX_ERROR_OUTPUT else None
+        def ends_soon() -> bool:
+            with suppress(subprocess.TimeoutExpired):
+                tree.process.wait(POLL_SECONDS)
+            return tree.process.returncode is not None
 
-        tree = ProcessTree(
-            command.words,
-            (stdin, stdout, stderr),
-            folder=command.folder,
-            environment={**os.environ, **command.environment},
-            seconds=seconds,
-        )
-        started = time.monotonic()
-        exceeded: Limit | None = None
         try:
-            while not exceeded and not _ends_soon(tree.process):
-                if cancelled.is_set():
-                    raise CancelledError
-                if tree.memory() > MAX_MEMORY:
-                    exceeded = "memory"
-                elif time.monotonic() - started > seconds and tree.process.poll() is None:
-                    exceeded = "time"
-                else:
-                    exceeded = flooded()
-            elapsed = time.monotonic() - started
+            exceeded, elapsed = watch(
+                tree,
+                streams,
+                ends_soon,
+                seconds=seconds,
+                memory=command.memory,
+                cancelled=cancelled,
+            )
         finally:
             survivors = tree.stop()
-        left_children = survivors and not exceeded
-        exceeded = exceeded or flooded()
+        outcome = streams.outcome(tree.process.returncode, exceeded, elapsed)
+        return outcome._replace(left_children=survivors and not exceeded)
+
+
+class Streams:
+    """Files, not pipes: judges use them, so solutions stat and map them, and none can block.
+
+    The program shares each file's position, so nothing is buffered here.
+    """
+
+    def __init__(self) -> None:
+        with ExitStack() as stack:
+            self.files = [stack.enter_context(TemporaryFile(buffering=0)) for _ in range(3)]
+            self.close = stack.pop_all().close
+        self._stdin, self._stdout, self._stderr = self.files
+
+    def load(self, text: str) -> None:
+        """Make `text` the input, and empty the outputs."""
+        for file, content in zip(self.files, (text.encode(), b"", b""), strict=True):
+            file.seek(0)
+            written = 0
+            while written < len(content):
+                written += file.write(content[written:])
+            if _size(file) > written:
+                file.truncate(written)
+        self._stdin.seek(0)
+
+    def flooded(self) -> Limit | None:
+        if _size(self._stdout) > MAX_OUTPUT:
+            return "output"
+        return "error output" if _size(self._stderr) > MAX_ERROR_OUTPUT else None
+
+    def outcome(self, status: int, exceeded: Limit | None, seconds: float) -> Run:
+        exceeded = exceeded or self.flooded()
         return Run(
-            status=tree.process.returncode,
+            status=status,
             exceeded=exceeded,
-            stdout=_read(stdout, _KEPT_BYTES if exceeded else MAX_OUTPUT),
-            stderr=_read(stderr, _KEPT_BYTES),
-            seconds=elapsed,
-            read_input=os.lseek(stdin.fileno(), 0, os.SEEK_CUR) > 0,
-            left_children=left_children,
+            stdout=_read(self._stdout, _KEPT_BYTES if exceeded else MAX_OUTPUT),
+            stderr=_read(self._stderr, _KEPT_BYTES),
+            seconds=seconds,
+            read_input=self._stdin.tell() > 0,
+            left_children=False,
         )
 
 
-def _ends_soon(process: subprocess.Popen[bytes]) -> bool:
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_POLL_SECONDS)
-    return process.returncode is not None
+def start(
+    command: Command, streams: Streams, *, seconds: float, pipes: Sequence[int] = ()
+) -> ProcessTree:
+    return ProcessTree(
+        command.words,
+        streams.files,
+        folder=command.folder,
+        environment={**os.environ, **command.environment},
+        seconds=seconds,
+        stack=command.stack,
+        pipes=pipes,
+    )
+
+
+def watch(
+    tree: ProcessTree,
+    streams: Streams,
+    ends_soon: Callable[[], bool],
+    *,
+    seconds: float,
+    memory: int | None = None,
+    cancelled: Event,
+) -> tuple[Limit | None, float]:
+    """Wait for the end of a case or for a limit. Returns that limit, and the seconds taken."""
+    started = time.monotonic()
+    exceeded: Limit | None = None
+    while not exceeded and not ends_soon():
+        if cancelled.is_set():
+            raise CancelledError
+        if tree.holds_more_than(memory or MAX_MEMORY):
+            exceeded = "memory"
+        elif time.monotonic() - started > seconds and not ends_soon():
+            exceeded = "time"
+        else:
+            exceeded = streams.flooded()
+    return exceeded, time.monotonic() - started
 
 
 def _size(file: IO[bytes]) -> int:
@@ -104,9 +174,11 @@ def _size(file: IO[bytes]) -> int:
 
 def _read(file: IO[bytes], most: int) -> bytes:
     """All of it, or both ends: compilers put the cause first, and tracebacks put it last."""
+    if not (size := _size(file)):
+        return b""
     file.seek(0)
-    if _size(file) <= most:
-        return file.read()
+    if size <= most:
+        return file.read(size)
     head = file.read(most // 2)
     file.seek(-(most // 2), os.SEEK_END)
     return head + b"\n[...]\n" + file.read(most // 2)

@@ -74,7 +74,10 @@ class ProcessTree:
         folder: Path | None,
         environment: Mapping[str, str],
         seconds: float,
+        stack: int | None,
+        pipes: Sequence[int],
     ) -> None:
+        """Here a program's stack is fixed when it is linked, and no pipe can be passed."""
         self._job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         try:
             limits = _Limits(basic=_BasicLimits(flags=_LIMIT_KILL_ON_CLOSE_NO_CRASH_DIALOG))
@@ -112,11 +115,11 @@ class ProcessTree:
         finally:
             _kernel.CloseHandle(handle)
 
-    def memory(self) -> int:
-        """The most bytes that the job has had committed."""
+    def holds_more_than(self, most: int) -> bool:
+        """Whether the job has ever had more bytes committed."""
         limits = _Limits()
         self._query(_LIMITS_CLASS, limits)
-        return int(limits.peak_job_memory)
+        return int(limits.peak_job_memory) > most
 
     def stop(self) -> bool:
         """End every process of the tree. Returns whether any was still running."""

@@ -1,0 +1,174 @@
+"""Every language, as a row. docs/languages.md says how to add one."""
+
+import sys
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from puyodice.judge._languages import java, jvm, python
+from puyodice.judge._run.process import Command, Run, WarmStart
+
+
+class Language(NamedTuple):
+    """`build` and `run` are split at spaces, and then the names in braces are filled in."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    tools: tuple[str, ...]
+    """The first of these on PATH is `{tool}`."""
+    file: str
+    """What the copy of the source is called."""
+    build: str
+    run: str = "{binary}"
+    version: str = "--version"
+    """An argument with which a working tool succeeds."""
+    checks: str = ""
+    """Flags for warnings and for checks at run time."""
+    environment: Mapping[str, str] = {}
+    files: Mapping[str, str] = {}
+    """What the tool needs beside the copy."""
+    names: Callable[[str, str], Mapping[str, str]] = lambda text, tool: {}
+    """More names to fill in."""
+    copied: Callable[[str], str] = str
+    warm: Callable[[Command, Callable[[Command], Run]], WarmStart | None] | None = None
+
+
+_GCC = "-O2 -DONLINE_JUDGE -DBOJ -iquote {home} {file} -o {binary} {flags}"
+_GCC_CHECKS = (
+    "-O1 -g -Wall -Wextra -fsanitize=address,undefined -fno-sanitize-recover=all "
+    "-D_GLIBCXX_ASSERTIONS"
+)
+_NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
+
+_JAVA = f"{{java}} {' '.join(jvm.OPTIONS)} -Xss{{stack_mib}}m -Xmx512m -DONLINE_JUDGE=1 -DBOJ=1"
+
+_PROJECT = """\
+<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <OutputType>Exe</OutputType>
+    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+    <DefineConstants>ONLINE_JUDGE;BOJ</DefineConstants>
+    <ImplicitUsings>enable</ImplicitUsings>
+    <AllowUnsafeBlocks>true</AllowUnsafeBlocks>
+    <InvariantGlobalization>true</InvariantGlobalization>
+    <UseAppHost>false</UseAppHost>
+    <UseSharedCompilation>false</UseSharedCompilation>
+    <NuGetAudit>false</NuGetAudit>
+  </PropertyGroup>
+</Project>
+"""
+
+LANGUAGES = (
+    Language(
+        "Python",
+        (".py",),
+        (sys.executable,),
+        "solution.py",
+        build="{tool} -I -X utf8 {flags} -m py_compile {file}",
+        run="{tool} -I -X utf8 {flags} {file}",
+        copied=python.declaring_utf8,
+        warm=python.warm_start,
+    ),
+    Language(
+        "C",
+        (".c",),
+        ("gcc", "clang", "cc"),
+        "solution.c",
+        build=f"{{tool}} -std=gnu11 {_GCC} -lm",
+        checks=_GCC_CHECKS,
+        environment=_NO_LEAK_CHECK,
+    ),
+    Language(
+        "C++",
+        (".cpp", ".cc", ".cxx", ".c++"),
+        ("g++", "clang++", "c++"),
+        "solution.cpp",
+        build=f"{{tool}} -std=gnu++17 {_GCC}",
+        checks=_GCC_CHECKS,
+        environment=_NO_LEAK_CHECK,
+    ),
+    Language(
+        "Java",
+        (".java",),
+        ("javac",),
+        "{public_file}",
+        build=f"{{tool}} {' '.join(jvm.JAVAC_OPTIONS)} -cp . -d . {{flags}} {{file}}",
+        run=f"{_JAVA} -cp . {{main_class}}",
+        version="-version",
+        checks="-Xlint:divzero,empty,fallthrough,finally,overrides",
+        environment=jvm.UTF8_LOCALE,
+        names=java.names,
+        warm=jvm.warm_start,
+    ),
+    Language(
+        "JavaScript",
+        (".js", ".cjs"),
+        ("node", "nodejs"),
+        "solution.js",
+        build="{tool} {flags} --check {file}",
+        run="{tool} --stack-size={script_stack_kib} {flags} {file}",
+        # Or a package round the temporary folder would say what kind of script this is.
+        files={"package.json": "{}"},
+    ),
+    Language(
+        "JavaScript",
+        (".mjs",),
+        ("node", "nodejs"),
+        "solution.mjs",
+        build="{tool} {flags} --check {file}",
+        run="{tool} --stack-size={script_stack_kib} {flags} {file}",
+    ),
+    Language(
+        "Kotlin",
+        (".kt",),
+        ("kotlinc-jvm", "kotlinc"),
+        "Main.kt",
+        build="{tool} -J-XX:TieredStopAtLevel=1 -include-runtime -d Main.jar {flags} {file}",
+        run=f"{_JAVA} -jar Main.jar",
+        version="-version",
+        environment=jvm.UTF8_LOCALE,
+        names=lambda text, tool: {"java": jvm.java_for("Kotlin", tool)},
+        warm=jvm.warm_start,
+    ),
+    Language(
+        "Rust",
+        (".rs",),
+        ("rustc",),
+        "solution.rs",
+        build="{tool} --edition=2021 -O {flags} -o {binary} {file}",
+        checks="-Cdebug-assertions=on -Coverflow-checks=on",
+    ),
+    Language(
+        "Go",
+        (".go",),
+        ("go",),
+        "solution.go",
+        build="{tool} build -buildmode=exe {flags} -o {binary} {file}",
+        version="version",
+        environment={"GOPROXY": "off", "GOTOOLCHAIN": "local"},
+    ),
+    Language(
+        "C#",
+        (".cs",),
+        ("dotnet",),
+        "solution.cs",
+        build="{tool} build -c Release -o out --source . -nologo -nodeReuse:false -v:q {flags}",
+        run="{tool} out/solution.dll",
+        environment={
+            "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+            "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+            "DOTNET_EnableDiagnostics": "0",
+            "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
+            "DOTNET_NOLOGO": "1",
+        },
+        files={"solution.csproj": _PROJECT},
+    ),
+    Language(
+        "Swift",
+        (".swift",),
+        ("swiftc",),
+        "main.swift",
+        build="{tool} -O -DONLINE_JUDGE -DBOJ {flags} -o {binary} {file}",
+    ),
+)
+
+BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
