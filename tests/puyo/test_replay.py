@@ -151,3 +151,16 @@ def test_a_game_too_large_to_draw_is_refused(tmp_path):
     game = Replay(Board.empty(rules=rules), ["RR"] * 400, [0] * 400)
     with pytest.raises(InputError, match="at most 5,000,000 cells"):
         game.save(tmp_path / "game.html")
+
+
+def test_a_gif_and_a_notebook_show_the_game(tmp_path):
+    assert "Move 2, chain 2" in STAIRS._repr_html_()
+    pillow = pytest.importorskip("PIL.Image")
+    STAIRS.save(tmp_path / "game.gif")
+    with pillow.open(tmp_path / "game.gif") as animation:
+        assert animation.n_frames == 12
+
+
+def test_the_end_of_a_game_is_captioned():
+    assert "Move 2: all clear" in Replay(EMPTY, "RR RR", [0, 4])._page()
+    assert "Move 6: game over" in Replay(EMPTY, ["RG", "BY"] * 3, [8] * 6)._page()

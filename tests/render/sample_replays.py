@@ -2,7 +2,14 @@
 
 from puyodice import reference
 from puyodice.reference._puyo import fall
-from puyodice.render.replay import DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
+from puyodice.render.replay import (
+    DiceFrame,
+    DiceReplay,
+    GameReplay,
+    PuyoFrame,
+    PuyoMove,
+    PuyoReplay,
+)
 
 
 def puyo_replay(rows):
@@ -36,6 +43,33 @@ WITH_GARBAGE = PuyoReplay(
         PuyoFrame(["R..", "R#.", "RRR"], 1, [[(1, 0), (2, 0), (2, 1), (2, 2)]], [(1, 1)], 40),
         PuyoFrame(["...", "...", "R.."], 1),
     ]
+)
+
+
+def _frame(rows, *popping):
+    return PuyoFrame(rows.split("/"), 1, *popping)
+
+
+# Two garbage puyos fall, then a pair pops four reds, which crack a hard puyo.
+SHORT_GAME = GameReplay(
+    _frame("...../...../.R.../.R.../.R%.."),
+    [(0, 0, 0, 1, 1), "RG", "PB"],
+    [
+        PuyoMove(None, [(4, 3), (4, 4)], PuyoReplay([_frame("...../...../.R.../.R.../.R%##")])),
+        PuyoMove(
+            (0, 0),
+            [(3, 0), (4, 0)],
+            PuyoReplay(
+                [
+                    _frame(
+                        "...../...../.R.../GR.../RR%##", [[(2, 1), (3, 1), (4, 0), (4, 1)]], [], 40
+                    ),
+                    _frame("...../...../...../...../G.###"),
+                ]
+            ),
+        ),
+    ],
+    death_cell=(1, 2),
 )
 SHORT_WALK = dice_replay([[0, 2], [3, 4], [5, 6], [7, 8]], (0, 0), [4, 4, 4, 4, 1, 3, 3, 3, 2])
 

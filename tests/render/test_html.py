@@ -3,7 +3,7 @@ import re
 import shutil
 
 import pytest
-from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
+from render.sample_replays import SHORT_GAME, SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
 from puyodice.render import html
 
@@ -119,3 +119,29 @@ def test_markup_in_titles_and_notes_stays_text(tab):
     assert tab.texts("title, h1, h2, pre") == [MARKUP] * 4
     assert tab.texts("img") == []
     assert tab.text(".popping") == "RRRR"
+
+
+def test_a_game_goes_move_by_move_and_pop_by_pop(tab):
+    tab.open(SHORT_GAME)
+    assert (tab.text("#heading"), tab.texts(".queue")) == ("Start", ["#×2", "GR", "BP"])  # noqa: RUF001
+    assert (tab.text(".hard"), len(tab.texts(".deadly"))) == ("%", 1)
+    tab.press("RIGHT")
+    assert (tab.text("#heading"), tab.text(".landed.falling")) == ("Garbage", "##")
+    tab.press("RIGHT")
+    assert (tab.text("#detail"), tab.text(".landed")) == ("RG, column 0, child above", "GR")
+    tab.press("RIGHT")
+    assert (tab.text("#heading"), tab.text(".popping")) == ("Move 1, chain 1", "RRRR")
+    assert (tab.text(".score"), tab.texts(".queue")) == ("40", ["BP"])
+    tab.press("UP")
+    assert (tab.text("#heading"), tab.text(".score")) == ("Garbage", "0")
+    tab.press("DOWN")
+    assert (tab.text("#detail"), tab.text(".hard")) == ("1 chain, score 40", "")
+
+
+def test_a_notebooks_frame_plays(tab):
+    tab.path.write_text(f"<body>{html.embedded(SHORT_GAME)}</body>", encoding="utf-8")
+    tab.browser.get(tab.path.as_uri())
+    tab.browser.switch_to.frame(0)
+    tab.click("next")
+    assert tab.text("#heading") == "Garbage"
+    tab.browser.switch_to.default_content()

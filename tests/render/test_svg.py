@@ -5,11 +5,11 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
-from render.sample_replays import SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
+from render.sample_replays import SHORT_GAME, SHORT_WALK, THREE_CHAINS, WITH_GARBAGE, on_a_huge_map
 
 from puyodice import InputError
 from puyodice.render import svg
-from puyodice.render.palette import puyo_colors
+from puyodice.render.palette import HARD_SHELL, puyo_colors
 from puyodice.render.replay import PuyoFrame, PuyoReplay
 
 
@@ -33,6 +33,13 @@ def test_what_pops_is_ringed(step, ringed):
 
 def test_a_chain_shows_every_step():
     assert {"Chain 1", "Chain 2", "Chain 3", "End"} <= set(texts(svg.chain(THREE_CHAINS)))
+
+
+def test_a_game_shows_every_step_and_its_hard_puyo():
+    picture = svg.chain(SHORT_GAME)
+    assert {"Start", "Garbage", "Move 1", "Move 1, chain 1"} <= set(texts(picture))
+    shells = [box for box in elements(picture, "rect") if box.get("fill") == HARD_SHELL]
+    assert len(shells) == texts(picture).count("%") == 4
 
 
 def test_a_chain_too_long_to_draw_is_refused():
@@ -67,4 +74,4 @@ def test_renderers_load_no_engine():
     code = "import sys, puyodice.render.svg, puyodice.render.html; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "puyodice.render.svg" in loaded
-    assert not {"numpy", "rich", "puyodice.puyo", "puyodice.dice"} & set(loaded)
+    assert not {"numpy", "rich", "PIL", "puyodice.puyo", "puyodice.dice"} & set(loaded)

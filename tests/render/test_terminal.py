@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from render.sample_replays import (
+    SHORT_GAME,
     THREE_CHAINS,
     WITH_GARBAGE,
     dice_replay,
@@ -37,6 +38,11 @@ def test_plain_text_marks_what_pops_and_the_hidden_row(capsys):
         "4 R, 1 garbage: +40    1 chain, score 40",
         "",
     ]
+
+
+def test_a_hard_puyo_is_drawn(capsys):
+    explain(SHORT_GAME.moves[1].chain)
+    assert "|[R][R] %  #  # |      | G  .  #  #  # |" in capsys.readouterr().out
 
 
 def test_the_net_stands_beside_the_map(capsys):

@@ -37,7 +37,7 @@ def embedded(replay: PuyoReplay | GameReplay) -> str:
     """The page in a frame of its own, which keeps its keys and styles apart from a notebook's."""
     return (
         f'<iframe srcdoc="{escape(page(replay, title=""))}" sandbox="allow-scripts" title="Replay"'
-        ' style="width:100%;max-width:40rem;height:44rem;border:0;border-radius:12px"></iframe>'
+        ' style="width:100%;max-width:640px;height:700px;border:0;border-radius:12px"></iframe>'
     )
 
 

@@ -64,7 +64,7 @@ def _game(game: GameReplay) -> Iterator[Scene]:
             number += 1
             column, rotation = move.placement
             heading = f"Move {number:,}"
-            detail = f"{step} in column {column}, child {_SIDES[rotation]}"
+            detail = f"{step}, column {column}, child {_SIDES[rotation]}"
         first, last = move.chain.frames[0], move.chain.frames[-1]
         landing = PuyoFrame(first.rows, first.hidden)
         scenes = [Scene(landing, Caption(heading, detail), score, played, move.landed)]
