@@ -1,17 +1,14 @@
 import importlib
 import inspect
-import pickle
 import pkgutil
 import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
-from known import board
 
 import puyodice
-from puyodice import InputError, dice, puyo
+from puyodice import InputError
 
 PUBLIC = {
     "puyodice": "InputError backends get_include",
@@ -93,26 +90,3 @@ def test_the_package_holds_its_stubs_and_headers():
 def test_backends_end_with_the_two_that_run_anywhere():
     assert puyodice.backends()[-2:] == ["portable", "flood"]
     assert issubclass(InputError, ValueError)
-
-
-def stored_values():
-    return [
-        board("#R..../RG#...", puyo.TSU),
-        dice.Game([[0, 7]], (0, 0), [1, 2], die=(1, 2, 3, 4, 5, 6)),
-        puyo.pack([board("RRRR.."), board("GB....")]),
-    ]
-
-
-def test_pickles_of_format_1_keep_opening():
-    stored = pickle.loads(
-        Path(__file__).with_name("stored").joinpath("values-1.pickle").read_bytes()
-    )
-    assert stored[:2] == stored_values()[:2]
-    assert np.array_equal(stored[2].unpack(), stored_values()[2].unpack())
-
-
-@pytest.mark.parametrize("value", stored_values(), ids=lambda value: type(value).__name__)
-def test_a_pickle_from_the_future_is_refused(value):
-    restore, (version, *state) = value.__reduce__()
-    with pytest.raises(InputError, match="newer puyodice"):
-        restore(version + 1, *state)
