@@ -78,6 +78,11 @@ def checked_rules(rules: object) -> Rules:
     return rules
 
 
+def death_cell(rules: Rules) -> tuple[int, int]:
+    """The (row, column) where pairs appear. A board is dead if it is filled."""
+    return rules.hidden, (rules.width - 1) // 2
+
+
 def name_of(rules: Rules) -> str:
     return "BOJ" if rules == BOJ else "TSU" if rules == TSU else repr(rules)
 

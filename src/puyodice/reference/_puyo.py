@@ -55,23 +55,28 @@ def puyo_simulate(
         steps.append(groups)
         score += step_score(puyos, groups, len(steps), pop)
         popped = {cell for group in groups for cell in group}
-        garbage = {
-            (row, column)
-            for cell in popped
-            for row, column in neighbours(cell)
-            if puyos.get((row, column)) == GARBAGE and (row >= hidden or clear_hidden_garbage)
-        }
-        for cell in [cell for cell in puyos if puyos[cell] == HARD and cell[0] >= hidden]:
-            hits = len(popped.intersection(neighbours(cell)))
-            if hits == 1:
-                puyos[cell] = GARBAGE
-            elif hits > 1:
-                garbage.add(cell)
-        for cell in popped | garbage:
+        for cell in popped | hit_garbage(puyos, popped, hidden, clear_hidden_garbage):
             del puyos[cell]
         puyos = fall(puyos, height)
     final = ["".join(puyos.get((r, c), EMPTY) for c in range(width)) for r in range(height)]
     return Outcome(len(steps), score, final, steps)
+
+
+def hit_garbage(
+    puyos: Puyos, popped: set[Cell], hidden: int, clear_hidden_garbage: bool
+) -> set[Cell]:
+    """The garbage and hard puyos that go with `popped`. A hard one that is hit once is softened."""
+    gone = set()
+    for cell in set().union(*map(neighbours, popped)):
+        is_visible, hits = cell[0] >= hidden, len(popped.intersection(neighbours(cell)))
+        if puyos.get(cell) == GARBAGE and (is_visible or clear_hidden_garbage):
+            gone.add(cell)
+        elif puyos.get(cell) == HARD and is_visible:
+            if hits == 1:
+                puyos[cell] = GARBAGE
+            else:
+                gone.add(cell)
+    return gone
 
 
 def neighbours(cell: Cell) -> list[Cell]:
