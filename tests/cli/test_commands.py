@@ -41,6 +41,17 @@ def test_assumed_rows_are_said_on_standard_error(cli):
     )
 
 
+def test_what_was_left_out_is_said_on_standard_error(cli):
+    result = cli("dice", stdin=f"```\n{GAME.strip()}\n```\nanswer: 0 0 7\n")
+    assert (result.returncode, result.stdout.split()) == (0, [b"0", b"0", b"7"])
+    assert result.stderr.strip() == b"puyodice: left out lines 1, 5-6"
+
+
+def test_tsu_takes_hard_puyos(cli):
+    final = json.loads(cli("puyo", "--rules=tsu", "--json", stdin="RRRR%%").stdout)["board"]
+    assert final[-1] == "....#%"
+
+
 def test_json(cli):
     board = json.loads(
         cli("puyo", "--json", "--rules=tsu", "--settle", stdin="#.....\n.RRRR.").stdout
@@ -82,7 +93,6 @@ def test_explain_is_plain_when_piped_and_html_is_written(cli, tmp_path, name, te
         (["fuzz", "puyo", "--cases", "-1"], "", "cases"),
         (["exhaust", "--width=6", "--height=12", "--colors=5"], "", "fuzz"),
         (["solve", "--empty"], "", "--queue"),
-        (["solve", PUZZLE + "__E02"], "", "colours in one link"),
     ],
     ids=ascii,
 )

@@ -1,6 +1,8 @@
 """Taking integer arrays from callers, and making arrays for results."""
 
 import math
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ CACHE_LINE = 64
 
 def integers(name: str, value: ArrayLike) -> Integers:
     """`value` as an array of any integer type, without a copy if it is one."""
+    if _is_masked(value):
+        raise InputError(f"{name} must not be masked: say what is there with .filled(0)")
     try:
         array = np.asarray(value)
     except (ValueError, TypeError):
@@ -25,6 +29,16 @@ def integers(name: str, value: ArrayLike) -> Integers:
     if array.size == 0:  # NumPy calls an empty list float.
         return np.empty(array.shape, np.uint8)
     raise InputError(f"{name} must hold integers of at most 64 bits, not {array.dtype.name}")
+
+
+def _is_masked(value: object, depth: int = 3) -> bool:
+    """NumPy drops masks in silence, also within lists. It imports `numpy.ma` only on first use."""
+    masked = sys.modules.get("numpy.ma")
+    if not masked or isinstance(value, np.ndarray):
+        return bool(masked and isinstance(value, masked.MaskedArray))
+    if not (depth and isinstance(value, Sequence) and value) or isinstance(value[0], int | str):
+        return False
+    return any(_is_masked(item, depth - 1) for item in value)
 
 
 def first_outside(array: Integers, low: int, high: int) -> tuple[int, ...] | None:

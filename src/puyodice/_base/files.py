@@ -17,7 +17,7 @@ def refuse_overwriting(outputs: Iterable[Name | None], inputs: Iterable[Name | N
     """No output may be an input, however its path is spelt. The input "-" is standard input."""
     read = {_identity(0 if name == "-" else name) for name in inputs if name is not None} - {None}
     for name in outputs:
-        if name is not None and _identity(name) in read:
+        if name is not None and _identity(Path(name)) in read:
             raise InputError(f"{os.fspath(name)} is also an input: write to another file")
 
 

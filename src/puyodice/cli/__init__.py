@@ -1,12 +1,20 @@
 """The command line: arguments, progress and exit codes."""
 
+import contextlib
 import sys
 from typing import NoReturn
 
 from puyodice import InputError
 from puyodice._problems import BY_NAME
 from puyodice.cli._input import is_url, read_file
-from puyodice.cli._status import BAD_INPUT, INTERRUPTED, broken_pipe, note
+from puyodice.cli._status import (
+    BAD_INPUT,
+    BROKEN_PIPE,
+    INTERRUPTED,
+    close_streams,
+    note,
+    prepare_streams,
+)
 
 
 def _run(arguments: list[str]) -> int:
@@ -25,20 +33,35 @@ def _is_plain_file(word: str) -> bool:
     return word == "-" or not (word.startswith("-") or is_url(word))
 
 
-def main() -> NoReturn:
+def _outcome() -> tuple[int, str | None]:
+    """The exit status, and what went wrong."""
     try:
+        prepare_streams()
         status = _run(sys.argv[1:])
         sys.stdout.flush()
-        sys.exit(status)
+        return status, None
     except BrokenPipeError:
-        sys.exit(broken_pipe())
+        return BROKEN_PIPE, None
     except KeyboardInterrupt:
-        note("interrupted")
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED, "interrupted"
     except InputError as error:
-        note(str(error))
+        return BAD_INPUT, str(error)
     except OSError as error:
-        note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        reason = error.strerror or str(error)
+        return BAD_INPUT, f"{error.filename}: {reason}" if error.filename else reason
     except MemoryError:
-        note("there is not enough memory for this")
-    sys.exit(BAD_INPUT)
+        return BAD_INPUT, "there is not enough memory for this"
+    except Exception as error:
+        # Left to Python, this would exit with 1, which means that a check found a difference.
+        if sys.flags.dev_mode:
+            raise
+        return BAD_INPUT, f"{type(error).__name__}: {error} (PYTHONDEVMODE=1 shows where)"
+
+
+def main() -> NoReturn:
+    status, problem = _outcome()
+    if problem:
+        with contextlib.suppress(OSError):
+            note(problem)
+    close_streams()
+    sys.exit(status)

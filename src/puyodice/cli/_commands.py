@@ -1,12 +1,14 @@
 """The group of commands."""
 
 import importlib
+import os
+import sys
 
 import click
 
 from puyodice import InputError, __version__
 from puyodice._problems import BY_NAME
-from puyodice.cli._status import BAD_INPUT, broken_pipe
+from puyodice.cli._status import BAD_INPUT
 
 _COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve", "play"]
 
@@ -23,13 +25,6 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"puyodice.cli.{name}").command
         return command
-
-    def invoke(self, ctx: click.Context) -> object:
-        # Left to click, this would exit with 1, which here means that a check found a difference.
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            ctx.exit(broken_pipe())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -49,12 +44,16 @@ def _root() -> None:
 
 def run() -> int:
     """Run the command in `sys.argv`, and return its exit status."""
+    if "_PUYODICE_COMPLETE" in os.environ:
+        _root.main(prog_name="puyodice")
+    # Not click's `main`, which answers a closed pipe with 1: here that means a difference.
     try:
-        return int(_root.main(prog_name="puyodice", standalone_mode=False) or 0)
+        with _root.make_context("puyodice", sys.argv[1:]) as context:
+            return int(_root.invoke(context) or 0)
+    except click.exceptions.Exit as end:
+        return end.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return BAD_INPUT
     except click.ClickException as error:
         raise InputError(error.format_message()) from None
-    except click.Abort:
-        raise KeyboardInterrupt from None

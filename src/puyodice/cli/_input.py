@@ -37,12 +37,20 @@ def read_file(file: str, read: Callable[[BinaryIO], tuple[T, Sequence[str]]]) ->
 
 
 def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":
+    from dataclasses import replace
+
     from puyodice.puyo import Board, internal
 
+    if is_url(file) and not rules:
+        return Board.from_url(file, settle=settle)
+    # Named rules that have garbage take hard puyos too, if the board has any.
+    named = named_rules(rules or default)
+    wider = replace(named, hard=named.garbage)
     if is_url(file):
-        return Board.from_url(file, rules=named_rules(rules) if rules else None, settle=settle)
-    chosen = named_rules(rules or default)
-    return read_file(file, lambda stream: internal.read_board(stream, chosen, settle))
+        board = Board.from_url(file, rules=wider, settle=settle)
+    else:
+        board = read_file(file, lambda stream: internal.read_board(stream, wider, settle))
+    return board if "%" in str(board) else Board._of(board._cells, named)
 
 
 def read_game(file: str) -> "Game":

@@ -12,11 +12,18 @@ explain_option = click.option("--explain", is_flag=True, help="Show each step be
 html_option = click.option("--html", metavar="OUT", help="Write a replay page.")
 
 
-def show_replay(
-    make: "Callable[[], AnyReplay]", title: str, explain: bool, html: str | None, as_json: bool
-) -> None:
+def check_replay_options(file: str, explain: bool, html: str | None, as_json: bool) -> None:
     if explain and as_json:
         raise click.UsageError("--explain and --json cannot be used together")
+    if html is not None:
+        from puyodice._base.files import refuse_overwriting
+
+        refuse_overwriting([html], [file])
+
+
+def show_replay(
+    make: "Callable[[], AnyReplay]", title: str, explain: bool, html: str | None
+) -> None:
     if not explain and html is None:
         return
     replay = make()

@@ -1,13 +1,15 @@
 """`puyodice dice`."""
 
+import json
 import sys
 
 import click
 
+from puyodice._base.parts import in_parts
 from puyodice._problems.dice import DICE
-from puyodice.cli._common import file_argument, json_option, print_json
+from puyodice.cli._common import file_argument, json_option
 from puyodice.cli._input import read_game
-from puyodice.cli._replay import explain_option, html_option, show_replay
+from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
 
 
 @click.command("dice")
@@ -26,13 +28,17 @@ def command(file: str, explain: bool, html: str | None, as_json: bool) -> None:
       puyodice dice game.txt --explain
       puyodice dice game.txt --html replay.html
     """
+    check_replay_options(file, explain, html, as_json)
     game = read_game(file)
-    show_replay(game._replay, "Dice rolling" if file == "-" else file, explain, html, as_json)
+    show_replay(game._replay, "Dice rolling" if file == "-" else file, explain, html)
     if not as_json:
         sys.stdout.buffer.writelines(DICE.output(game))
         return
     outcome = game.run()
-    die = outcome.die._asdict()
-    print_json(
-        {"tops": outcome.tops, "grid": outcome.grid, "die": die, "position": outcome.position}
-    )
+    # The two long lists go a part at a time, so that Ctrl-C is heard.
+    sys.stdout.write('{"tops": [')
+    for index, part in enumerate(in_parts(outcome.tops)):
+        sys.stdout.write(", " * bool(index) + json.dumps(part)[1:-1])
+    grid = ", ".join(json.dumps(row) for row in outcome.grid)
+    rest = json.dumps({"die": outcome.die._asdict(), "position": outcome.position})
+    sys.stdout.write(f'], "grid": [{grid}], {rest[1:]}\n')

@@ -7,7 +7,7 @@ import click
 from puyodice._problems.puyo import PUYO
 from puyodice.cli._common import RULE_NAMES, file_argument, json_option, print_json, settle_option
 from puyodice.cli._input import read_board
-from puyodice.cli._replay import explain_option, html_option, show_replay
+from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
 
 
 @click.command("puyo")
@@ -30,8 +30,9 @@ def command(
       puyodice puyo board.txt --explain
       puyodice puyo https://www.puyop.com/s/g00ag09a0 --json
     """
+    check_replay_options(file, explain, html, as_json)
     board = read_board(file, rules, settle)
-    show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html, as_json)
+    show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html)
     if not as_json:
         sys.stdout.buffer.writelines(PUYO.output(board))
         return

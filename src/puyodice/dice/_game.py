@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.parts import PART, in_parts
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
 from puyodice._core.dice import roller as native
 from puyodice.dice._die import EAST, SOUTH, Die
@@ -80,7 +81,7 @@ class Game:
     @classmethod
     def parse(cls, text: str | bytes) -> Self:
         """Read the judge's input: `N M x y K`, the map, then the commands."""
-        return cls._of(*parse_game(text))
+        return cls._of(*parse_game(text)[0])
 
     @property
     def grid(self) -> Grid:
@@ -104,16 +105,21 @@ class Game:
         return len(self._cells) // self._columns
 
     def _play(self, moves: bytes) -> tuple[bytes, Game]:
-        cells = bytearray(self._cells)
-        tops, position, faces = native.play(
-            cells, self._rows, self._columns, self._position, self._faces, moves
-        )
-        return tops, Game._of(bytes(cells), self._columns, position, self._moves, faces)
+        cells, position, faces, tops = bytearray(self._cells), self._position, self._faces, []
+        for part in in_parts(moves):
+            shown, position, faces = native.play(
+                cells, self._rows, self._columns, position, faces, part
+            )
+            tops.append(shown)
+        return b"".join(tops), Game._of(bytes(cells), self._columns, position, self._moves, faces)
 
     def run(self) -> Outcome:
         """Play every command. The game itself is unchanged."""
         tops, end = self._play(self._moves)
-        return Outcome(list(tops), end.die, end.position, end)
+        faces: list[int] = []
+        for part in in_parts(tops):
+            faces += part
+        return Outcome(faces, end.die, end.position, end)
 
     def step(self, move: int) -> Game:
         """The game after one move of the caller's choice; itself if that would leave the map.
@@ -148,7 +154,10 @@ class Game:
     def __str__(self) -> str:
         """The judge's layout, which has no place for the die."""
         header = (self._rows, self._columns, *self._position, len(self._moves))
-        return "\n".join(" ".join(map(str, line)) for line in (header, *self.grid, self._moves))
+        lines = (header, *self.grid, self._moves)
+        return "\n".join(
+            " ".join(" ".join(map(str, part)) for part in in_parts(line)) for line in lines
+        )
 
     def __repr__(self) -> str:
         if len(self._cells) + len(self._moves) > _SHOWN_IN_FULL:
@@ -195,7 +204,10 @@ class Outcome:
 def _items(name: str, values: Iterable[Any], limit: int) -> list[Any]:
     try:
         too_long = isinstance(values, Sized) and len(values) > limit
-        items = [] if too_long else list(itertools.islice(values, limit + 1))
+        items: list[Any] = []
+        rest = itertools.islice(values, 0 if too_long else limit + 1)
+        while part := list(itertools.islice(rest, PART)):
+            items += part
     except TypeError:
         raise InputError(f"{name} must be a sequence, not {brief(values)}") from None
     if too_long or len(items) > limit:
@@ -206,7 +218,7 @@ def _items(name: str, values: Iterable[Any], limit: int) -> list[Any]:
 def _bytes(name: str, values: Iterable[int], low: int, high: int, limit: int) -> bytes:
     items = _items(name, values, limit)
     try:
-        result = bytes(items)
+        result = b"".join(bytes(part) for part in in_parts(items))
         if not result.translate(None, bytes(range(low, high + 1))):
             return result
     except (TypeError, ValueError):

@@ -1,15 +1,16 @@
 """What the layers above need beside the public names. It may change in any release."""
 
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
-from puyodice._base.errors import counted
 from puyodice._base.lazy import on_first_use
+from puyodice._base.text import Text
 from puyodice.puyo._board import Board
-from puyodice.puyo._formats.text import TEXT_LIMIT, parse_cells
+from puyodice.puyo._formats.text import parse_cells
 from puyodice.puyo._pairs import checked_queue as checked_queue
 from puyodice.puyo._pairs import checked_steps as checked_steps
 from puyodice.puyo._rules import BOJ, Rules
 from puyodice.puyo._rules import checked_rules as checked_rules
+from puyodice.puyo._rules import death_cell as death_cell
 from puyodice.puyo._rules import engine_for as engine_for
 from puyodice.puyo._rules import name_of as name_of
 from puyodice.puyo._rules import native_rules as native_rules
@@ -32,11 +33,7 @@ else:
     )
 
 
-def read_board(
-    text: str | bytes | BinaryIO, rules: Rules = BOJ, settle: bool = False
-) -> tuple[Board, list[str]]:
+def read_board(text: Text, rules: Rules = BOJ, settle: bool = False) -> tuple[Board, list[str]]:
     """A board, and notes on what was assumed or left out."""
-    text = text if isinstance(text, str | bytes) else text.read(TEXT_LIMIT + 1)
-    cells, assumed = parse_cells(text, rules, settle)
-    notes = [f"assumed {counted(assumed, 'empty row')} above the board"] if assumed else []
+    cells, notes = parse_cells(text, rules, settle)
     return Board._of(cells, rules, settle=settle), notes

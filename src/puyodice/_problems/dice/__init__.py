@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from puyodice._base.parts import in_parts
 from puyodice._problems.problem import Problem, Reading
 
 if TYPE_CHECKING:
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
     from puyodice._problems.judging import Judging
     from puyodice._problems.spaces import Space
     from puyodice.dice import Game
-
-_LINES_AT_ONCE = 1 << 16
 
 
 class _Dice(Problem):
@@ -25,9 +24,9 @@ class _Dice(Problem):
         return Reading(*read_game(text))
 
     def output(self, case: Game) -> Iterator[bytes]:
-        tops, lines = case.run().tops, [b"%d\n" % face for face in range(256)]
-        for start in range(0, len(tops), _LINES_AT_ONCE):
-            yield b"".join(map(lines.__getitem__, tops[start : start + _LINES_AT_ONCE]))
+        lines = [b"%d\n" % face for face in range(256)]
+        for tops in in_parts(case.run().tops):
+            yield b"".join(map(lines.__getitem__, tops))
 
     def judging(self) -> Judging:
         from puyodice._problems.dice.judging import JUDGING

@@ -1,0 +1,171 @@
+"""Inputs as people paste them: what stands round the data is left out, and no slip is."""
+
+import contextlib
+import io
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from known import lines
+
+from puyodice import InputError, puyo, reference
+from puyodice._base import text as text_module
+from puyodice._problems import problem_named
+from puyodice.dice import Game
+from puyodice.fuzz import strategies
+
+FULL = "....../" * 10 + "RR..RR/RR..RR"
+SHORT = "RR..RR/RR..RR"
+GAME = "2 5 0 0 5/0 5 0 0 5/1 2 3 4 4/1 1 3 1 1"
+INPUTS = [("puyo", FULL), ("puyo", SHORT), ("dice", GAME), ("dice", GAME.replace("/", " "))]
+
+
+def read(problem, text):
+    return problem_named(problem).read(lines(text))
+
+
+@pytest.mark.parametrize(("problem", "data"), INPUTS)
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "{}/=> 1",
+        "{}/answer: 1",
+        "{}//Answer : 0 0 3 0 0 8",
+        "{}/답: 1",
+        "{}/정답 1",
+        "{}/-> 12",
+        "예제 입력 1/{}/예제 출력 1/1",
+        "예제 입력 1 복사//{}//예제 출력 1 복사//0/0/3/0",
+        "```/{}/```",
+        "```text/{}/```/```/1/```",
+        "~~~/{}/~~~/Output/0 0 3 0 0",
+        "### 입력/{}/### 출력/1",
+        "# Test 1 of 2, 2024/Input:/{}/Output:/1/Thanks!",
+        "Sample/------/{}/------",
+        "############/Board/{}",
+        "Posted 2024-01-05/N M x y K/#1/{}",
+        "title/" * 100 + "{}",
+    ],
+    ids=lambda frame: ascii(frame[:30]),
+)
+def test_what_stands_round_an_input_is_left_out_and_said(problem, data, frame):
+    case, notes = read(problem, frame.format(data))
+    assert case == read(problem, data).case
+    assert notes[0].startswith("left out line")
+
+
+def test_the_note_names_the_lines():
+    assert read("dice", f"Input//{GAME}/Output/0//0").notes == ["left out lines 1, 7-10"]
+    assert read("puyo", f"{FULL}/=> 1").notes == ["left out line 13"]
+    assert read("dice", GAME).notes == read("puyo", FULL).notes == []
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "message"),
+    [
+        ("dice", "2 5 O O 5/1 5 0 0 5/1 2 3 4 4/1 1 3 1 1", "line 1, column 5: .* 'O'"),
+        ("dice", "l l O O l/1 5 0 0 5/1 2 3 4 4/1 1 3 1 1", "line 1, column 1: .* 'l'"),
+        ("dice", "2 5 zero zero 5/1 5 0 0 5/1 2 3 4 4/1 1 3 1 1", "line 1, column 5"),
+        ("dice", "N=2 M=5 x=0 y=0 K=5/1 5 0 0 5/1 2 3 4 4/1 1 3 1 1", "line 1, column 1"),
+        ("dice", f"{GAME}/l", "line 5, .* too many"),
+        ("dice", f"{GAME}//0/0", "line 6, .* too many .* label"),
+        ("dice", f"{GAME}/1 2 3 4 1", "line 5, .* too many"),
+        ("dice", f"{GAME[:-2]}/Output/1", "line 4, .* too few"),
+        ("dice", f"{GAME}//{GAME}", "line 6, .* second game"),
+        ("dice", f"Input 1/{GAME}/Output 1/0/Input 2/{GAME}", "line 9, .* second game"),
+        ("dice", "y/" * 101 + GAME, "line 1, .* at most 100 lines"),
+        *(
+            ("puyo", f"{row}/{data}", "line 1, column 1: unknown colour")
+            for row in ("####..", "# # # # . .", "######", "XXXXXX", "000000", "ㄲㄲㄲㄲ..", "……")
+            for data in (FULL, SHORT)
+        ),
+        ("puyo", f"{SHORT}/XXXXXX", "line 3, column 1: unknown colour"),
+        ("puyo", f"{SHORT}/1", "line 3, .* label"),
+        ("puyo", f"{FULL}//{FULL}", "line 14, .* second board"),
+        ("puyo", f"{SHORT}//{SHORT}", "line 4, .* second board"),
+        ("puyo", f"{SHORT}//{FULL}", "line 4, .* second board"),
+        ("puyo", f"{SHORT}/=> 1/{SHORT}", "line 4, .* second board"),
+        ("puyo", f"{FULL}/" + "more/" * 101, "too many lines"),
+    ],
+    ids=lambda value: ascii(value)[:24],
+)
+def test_what_could_be_data_is_never_skipped(problem, text, message):
+    with pytest.raises(InputError, match=message):
+        read(problem, text)
+
+
+def slips(text):
+    """The text with one character replaced, added or lost."""
+    character = st.sampled_from(".RG#O0123l-=`> \n") | st.characters(exclude_categories=["Cs"])
+    return st.builds(
+        lambda at, lost, typed: text[:at] + typed + text[at + lost :],
+        st.integers(0, len(text)) | st.integers(0, 12),
+        st.integers(0, 1),
+        character | st.just(""),
+    )
+
+
+@settings(max_examples=400)
+@given(st.data(), strategies.boards(), st.booleans())
+def test_a_slip_in_a_board_is_refused_or_read_as_typed(data, board, short):
+    rows = [row for row in str(board).split() if not short or row.strip(".")]
+    typed = data.draw(slips("\n".join(rows)))
+    with contextlib.suppress(InputError):
+        parsed = puyo.Board.parse(typed)
+        assert "".join(str(parsed).split()) == "".join(
+            typed.lstrip("\ufeff").split()
+        ).upper().rjust(72, ".")
+        assert parsed.chains() == reference.puyo_chains(str(parsed).split())
+
+
+@settings(max_examples=400)
+@given(st.data(), strategies.games(max_side=5, max_moves=6, max_cell=4))
+def test_a_slip_in_a_game_is_refused_or_read_as_typed(data, game):
+    typed = data.draw(slips(str(game)))
+    try:
+        parsed = Game.parse(typed)
+    except InputError:
+        return
+    assert list(map(int, str(parsed).split())) == list(map(int, typed.lstrip("\ufeff").split()))
+
+
+@pytest.mark.parametrize("block", range(8, 24))
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", " \u2028"])
+def test_blocks_may_end_anywhere(monkeypatch, block, end):
+    monkeypatch.setattr(text_module, "_BLOCK", block)
+    wide = GAME.replace(" ", " " * 7)
+    for problem, data in [*INPUTS, ("dice", wide), ("puyo", SHORT.replace("R", "R     "))]:
+        text = f"\ufeff입력/{data}/출력/0/".replace("/", end)
+        assert problem_named(problem).read(text.encode()).case == read(problem, data).case
+    with pytest.raises(InputError, match="line 4, column 33: a command"):
+        Game.parse(f"{wide[:-1]}7".replace("/", end))
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, word):
+        self.word, self.given = word, 0
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        size = len(buffer) // len(self.word) * len(self.word)
+        buffer[:size] = self.word * (size // len(self.word))
+        self.given += size
+        return size
+
+
+@pytest.mark.parametrize("problem", ["puyo", "dice"])
+@pytest.mark.parametrize("word", [b"y\n", b"12 ", b"1\n", b"\0", b"\n", b" ", b"word ", b"R"])
+def test_input_that_is_bad_from_its_start_is_refused_there(problem, word):
+    source, reader = Endless(word), problem_named(problem).read
+    read(problem, dict(INPUTS)[problem])
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError):
+            reader(io.BufferedReader(source))
+        assert tracemalloc.get_traced_memory()[1] < 8 << 20
+    finally:
+        tracemalloc.stop()
+    assert source.given < 2 << 20
