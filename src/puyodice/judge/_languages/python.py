@@ -13,15 +13,24 @@ _CODING_LINE = re.compile(
     re.ASCII,
 )
 
-# Importing these does nothing that a program could notice, and they leave nothing to do at exit.
-_QUIET_MODULES = re.compile(
-    "__future__|abc|array|bisect|builtins|cmath|collections|contextlib|copy|dataclasses|datetime"
-    "|decimal|enum|fractions|functools|heapq|io|itertools|json|math|numbers|operator|os|pathlib"
-    "|platform|pprint|queue|random|re|statistics|string|sys|time|types|typing"
+# A program that keeps to these, and to its own attributes, leaves the interpreter as it was.
+_STATELESS_MODULES = re.compile(
+    "__future__|array|bisect|collections|copy|dataclasses|enum|functools|heapq|itertools|math"
+    "|operator|pprint|queue|re|string|sys|time|typing"
+)
+_STATELESS_IN_SYS = re.compile("stdin|stdout|stderr|exit|maxsize|[gs]etrecursionlimit")
+_STATEFUL_NAMES = re.compile(
+    r"open|eval|globals|locals|vars|[gs]etattr|delattr|detach|raw"
+    r"|__(?!(?:name|init|eq|lt|hash|repr|str)__)\w+__"
+)
+# These can be changed, but leave nothing to do at exit, so a fork is as good as a new process.
+_FORKABLE_MODULES = re.compile(
+    f"{_STATELESS_MODULES.pattern}|abc|builtins|contextlib|datetime|decimal|fractions|io|json|os"
+    "|pathlib|platform|random|statistics|types"
 )
 # They reach other processes, other modules, or the interpreter's start and end.
-_DISTURBED_NAMES = re.compile(
-    r"fork\w*|system|popen|\w*spawn\w*|exec(?:[lv]\w*)?|getppid|kill\w*|register_at_fork"
+_UNFORKABLE_NAMES = re.compile(
+    r"fork\w*|system|popen|\w*spawn\w*|exec(?:[lv]\w*)?|getppid|kill(?:pg)?|register_at_fork"
     r"|__import__|__del__|modules|_getframe|orig_argv|__loader__|__spec__"
 )
 # Each server has its own hashes of strings, and so its own order in a set of them.
@@ -36,18 +45,34 @@ def declaring_utf8(text: str) -> str:
 def warm_start(run: Command, build: Callable[[Command], Run]) -> WarmStart | None:
     assert run.folder
     *python, file = run.words
-    path = run.folder / file
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes())
+            tree = ast.parse((run.folder / file).read_bytes())
     except (SyntaxError, ValueError, RecursionError):
         return None
-    if any(map(_is_disturbed, ast.walk(tree))):
+    if not (way := way_to_start(tree)):
         return None
     imports = [module for statement in tree.body for module in _imported(statement)]
     server = Path(__file__).with_name("python_server.py")
-    words = [*python, str(server), file, *imports]
+    words = [*python, str(server), file, way, *imports]
     return WarmStart(run._replace(words=words), _CASES_FOR_A_SERVER)
+
+
+def way_to_start(tree: ast.Module) -> str | None:
+    """How python_server.py can give the program fresh state, if it can."""
+    nodes = list(ast.walk(tree))
+    modules = {module.partition(".")[0] for node in nodes for module in _imported(node)}
+    names = {name for node in nodes if (name := _name(node))}
+    if not all(map(_FORKABLE_MODULES.fullmatch, modules)):
+        return None
+    if any(map(_UNFORKABLE_NAMES.fullmatch, names)):
+        return None
+    is_stateless = (
+        all(map(_STATELESS_MODULES.fullmatch, modules))
+        and not any(map(_STATEFUL_NAMES.fullmatch, names))
+        and not any(map(_may_leave_state, nodes))
+    )
+    return "reset" if is_stateless else "fork"
 
 
 def _imported(node: ast.AST) -> list[str]:
@@ -56,13 +81,30 @@ def _imported(node: ast.AST) -> list[str]:
     return ["." * node.level + (node.module or "")] if isinstance(node, ast.ImportFrom) else []
 
 
-def _is_disturbed(node: ast.AST) -> bool:
+def _name(node: ast.AST) -> str | None:
     match node:
-        case (
-            ast.Name(id=name)
-            | ast.Attribute(attr=name)
-            | ast.alias(name=name)
-            | ast.FunctionDef(name=name)
-        ):
-            return bool(_DISTURBED_NAMES.fullmatch(name))
-    return not all(_QUIET_MODULES.fullmatch(module.partition(".")[0]) for module in _imported(node))
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            return name
+        case ast.alias(name=name) | ast.FunctionDef(name=name):
+            return name
+    return None
+
+
+def _may_leave_state(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(value=ast.Name(id="self")):
+            return False
+        case ast.Attribute(ctx=ast.Store() | ast.Del()):
+            return True
+        case ast.Attribute(value=ast.Name(id="sys"), attr=name):
+            return not _STATELESS_IN_SYS.fullmatch(name)
+        case ast.Attribute():
+            return node.attr.startswith("_") and node.attr != "__init__"
+        case ast.ImportFrom(module="sys"):
+            return not all(_STATELESS_IN_SYS.fullmatch(alias.name) for alias in node.names)
+        case ast.alias(name="sys", asname=str()):
+            return True
+    # `sys` itself is only ever followed by a dot.
+    return any(
+        isinstance(child, ast.Name) and child.id == "sys" for child in ast.iter_child_nodes(node)
+    )

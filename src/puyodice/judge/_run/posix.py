@@ -19,7 +19,7 @@ assert sys.platform != "win32"  # Type checkers skip the rest on other systems.
 _LINUX = sys.platform == "linux"
 _TAG = "PUYODICE_RUN"
 _MAX_FILE_BYTES = 1 << 28
-_CENSUS_SECONDS = 0.02
+_FIRST_CENSUS, _LONGEST_BETWEEN_CENSUSES = 0.05, 0.1
 _STARTING = Lock()
 
 
@@ -50,7 +50,9 @@ class ProcessTree:
                 start_new_session=True,
                 pass_fds=pipes,
             )
-        self._next_census = time.monotonic() + _CENSUS_SECONDS
+        self._known = [self.process.pid]
+        self._started = time.monotonic()
+        self._next_census = self._started + _FIRST_CENSUS
         # Only Linux has it, and not in a Python built for an old C library, as some of conda's are.
         if hasattr(resource, "prlimit"):
             # Far above the real limits: these end a runaway even if the checker itself is killed.
@@ -65,17 +67,14 @@ class ProcessTree:
 
     def holds_more_than(self, most: int) -> bool:
         """Whether the tree has more resident bytes. Only Linux says."""
-        if time.monotonic() < self._next_census:
-            return False
-        members = self._members()
-        self._next_census = time.monotonic() + _CENSUS_SECONDS
-        if sum(_bytes_held(pid, "status", b"VmRSS") for pid in members) <= most:
+        if (now := time.monotonic()) > self._next_census:
+            self._known = self._members()
+            self._next_census = now + min((now - self._started) / 2, _LONGEST_BETWEEN_CENSUSES)
+        if sum(map(_resident_bytes, self._known)) <= most:
             return False
         # That quick sum counts a page once for each process that shares it, as forks do.
-        return (
-            len(members) == 1
-            or sum(_bytes_held(pid, "smaps_rollup", b"Pss") for pid in members) > most
-        )
+        members = self._members()
+        return sum(map(_resident_bytes if len(members) == 1 else _share_of_bytes, members)) > most
 
     def stop(self) -> bool:
         """End every process of the tree. Returns whether any was still running."""
@@ -131,10 +130,17 @@ def _stack_for_children(size: int | None) -> Iterator[None]:
             resource.setrlimit(resource.RLIMIT_STACK, (own, ceiling))
 
 
-def _bytes_held(pid: int, file: str, field: bytes) -> int:
+def _resident_bytes(pid: int) -> int:
+    try:
+        return int(Path(f"/proc/{pid}/statm").read_bytes().split()[1]) * resource.getpagesize()
+    except OSError:
+        return 0
+
+
+def _share_of_bytes(pid: int) -> int:
     with suppress(OSError):
-        table = Path(f"/proc/{pid}/{file}").read_bytes()
-        if found := re.search(rb"^%b:\s*(\d+) kB" % field, table, re.MULTILINE):
+        table = Path(f"/proc/{pid}/smaps_rollup").read_bytes()
+        if found := re.search(rb"\nPss:\s*(\d+) kB", table):
             return int(found[1]) << 10
     return 0
 

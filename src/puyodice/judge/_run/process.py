@@ -1,12 +1,11 @@
 """One run of a program, within limits, leaving nothing behind."""
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Event
@@ -23,9 +22,9 @@ MAX_MEMORY = 1 << 30
 BUILD_MEMORY = 8 << 30
 JUDGE_STACK = 512 << 20
 SHALLOW_STACK = 16 << 20
-POLL_SECONDS = 0.003
 
 _KEPT_BYTES = 8 << 10
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.015
 
 Limit = Literal["time", "output", "error output", "memory"]
 
@@ -69,16 +68,15 @@ def run(command: Command, text: str, *, seconds: float, cancelled: Event) -> Run
         streams.load(text)
         tree = start(command, streams, seconds=seconds)
 
-        def ends_soon() -> bool:
-            with suppress(subprocess.TimeoutExpired):
-                tree.process.wait(POLL_SECONDS)
-            return tree.process.returncode is not None
+        def ends_within(pause: float) -> bool:
+            time.sleep(pause)
+            return tree.process.poll() is not None
 
         try:
             exceeded, elapsed = watch(
                 tree,
                 streams,
-                ends_soon,
+                ends_within,
                 seconds=seconds,
                 memory=command.memory,
                 cancelled=cancelled,
@@ -147,7 +145,7 @@ def start(
 def watch(
     tree: ProcessTree,
     streams: Streams,
-    ends_soon: Callable[[], bool],
+    ends_within: Callable[[float], bool],
     *,
     seconds: float,
     memory: int | None = None,
@@ -156,12 +154,15 @@ def watch(
     """Wait for the end of a case or for a limit. Returns that limit, and the seconds taken."""
     started = time.monotonic()
     exceeded: Limit | None = None
-    while not exceeded and not ends_soon():
+    # Looking costs time that other runs could use, so a long run is looked at less often.
+    while not exceeded and not ends_within(
+        min(_SHORTEST_PAUSE + (time.monotonic() - started) / 8, _LONGEST_PAUSE)
+    ):
         if cancelled.is_set():
             raise CancelledError
         if tree.holds_more_than(memory or MAX_MEMORY):
             exceeded = "memory"
-        elif time.monotonic() - started > seconds and not ends_soon():
+        elif time.monotonic() - started > seconds and not ends_within(0):
             exceeded = "time"
         else:
             exceeded = streams.flooded()

@@ -18,6 +18,7 @@ from puyodice.judge._run.process import Command, Run, Streams, WarmStart
 _FRESH_PASSES_FIRST = 5
 _FRESH_EVERY = 100
 _START_SECONDS = 30
+_PAUSE = 0.015
 
 
 class _Lost(Exception):
@@ -130,7 +131,7 @@ class _Server:
         exceeded, elapsed = process.watch(
             self._tree,
             self._streams,
-            lambda: bool(self._selector.select(4 * process.POLL_SECONDS)),
+            lambda pause: bool(self._selector.select(max(pause, _PAUSE))),
             seconds=seconds,
             cancelled=self._cancelled,
         )
