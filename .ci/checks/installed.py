@@ -20,7 +20,15 @@ def run(*arguments: str | Path, status: int = 0) -> list[str]:
 
 def check_files() -> None:
     held = {file.as_posix() for file in files("puyodice") or []}
-    patterns = "py.typed", "*.pxd", "include/*", "_core/*.pyi", "render/page.*"
+    patterns = (
+        "py.typed",
+        "*.pxd",
+        "include/*",
+        "_core/**/*.pyi",
+        "render/*.js",
+        "**/*.po",
+        "**/*.java",
+    )
     for pattern in patterns:
         wanted = {
             path.relative_to(SOURCE / "src").as_posix()

@@ -39,8 +39,10 @@ def use_together(values: tuple, start: Barrier) -> list[object]:
     return use(*values)
 
 
-for module in pkgutil.iter_modules(importlib.import_module("puyodice._core").__path__):
-    importlib.import_module(f"puyodice._core.{module.name}")
+for module in pkgutil.walk_packages(
+    importlib.import_module("puyodice._core").__path__, "puyodice._core."
+):
+    importlib.import_module(module.name)
 assert not sys._is_gil_enabled(), "the GIL is on"
 
 expected = use(*make_values())
