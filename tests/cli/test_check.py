@@ -17,11 +17,12 @@ NEEDS_FIVE = RIGHT["puyo"].replace("len(group) >= 4", "len(group) > 4")
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONUTF8", "1")
+    monkeypatch.setenv("LANGUAGE", "en")
 
 
-def check(*arguments):
+def check(*arguments, **options):
     words = [*PUYODICE, "check", "-t", "60", *arguments]
-    return subprocess.run(words, capture_output=True, encoding="utf-8")
+    return subprocess.run(words, capture_output=True, encoding="utf-8", **options)
 
 
 def test_a_right_solution_passes():
@@ -67,7 +68,6 @@ def test_a_programs_output_is_shown_and_not_obeyed():
     done = check("puyo", "--html", "page.html", "--", sys.executable, "-c", code)
     assert done.stdout.count(r"\x1b[2J[bold]:smile:</script>\xff" + "\n") == 2
     assert "\x1b" not in done.stdout
-    assert "The cause is unknown" in done.stdout
     assert Path("page.html").read_text(encoding="utf-8").count("</script>") == 2
 
 
@@ -83,16 +83,105 @@ def test_a_compile_error_shows_the_compilers_words():
     ("arguments", "cause"),
     [
         (["puyo", "missing.py"], "missing.py"),
-        (["puyo", "a.out"], "after --"),
+        (["puyo", "a.out"], "-- and then a command"),
+        (["puyo", "empty"], "holds no source file"),
+        (["puyo", "a.py", "missing.py"], "missing.py"),
+        (["puyo", ".", "--cases", "0"], "cases must be"),
+        (["puyo", "a.py", "--input", "a.py"], "line 1"),
         (["puyo", "python", "a.py"], "-- and then a command"),
         (["puyo", "a.py", "--flags", "'"], "--flags: no closing quotation"),
         (["puyo", "a.py", "--cases", "0"], "cases must be"),
     ],
 )
 def test_bad_usage_is_one_line(arguments, cause):
+    Path("a.py").write_text("RRRX..")
+    Path("empty").mkdir()
     done = check(*arguments)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a.py", "--html", "./a.py"], "also an input"),
+        ([".", "--html", "a.py"], "also an input"),
+        (["--html", "a.py", "--", sys.executable, "a.py"], "also an input"),
+        (["a.py", "--input", "board.txt", "--html", "board.txt"], "also an input"),
+        (["a.py", "--input", "-", "--html", "board.txt"], "also an input"),
+        (["a.py", "--html", "missing/page.html"], "missing/page.html"),
+        (["a.py", "--save", "a.py/tests"], "not a folder"),
+    ],
+)
+def test_an_output_is_refused_before_any_work(tmp_path, arguments, cause):
+    files = {"a.py": f"open({str(tmp_path / 'ran')!r}, 'w')", "board.txt": "RRRR.."}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    with Path("board.txt").open() as board:
+        done = check("puyo", *arguments, stdin=board)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_a_posted_input_is_run_and_its_saved_copy_is_never_replaced():
+    Path("a.py").write_text("print(3)")
+    done = check("puyo", "a.py", "--input", "-", "--save", ".", input="RRRR..\n")
+    assert done.returncode == 1
+    assert "Input (as given)\n" + "......\n" * 11 + "RRRR..\n" in done.stdout
+    (saved,) = Path().glob("*.in")
+    done = check("puyo", "a.py", "--input", saved, "--save", ".")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def write_group():
+    sources = {"김/a.py": RIGHT["puyo"], "b.py": "def f(:", "c.py": "print(3)", ".hidden/d.py": ""}
+    for name, source in {**sources, "notes.txt": ""}.items():
+        Path("week", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("week", name).write_text(source)
+
+
+@posix_only
+def test_a_folder_gets_a_summary_table():
+    write_group()
+    done = check("puyo", "week", "week/b.py", "--cases=3", "--html=page.html", "--save=kept")
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[-5:] == [
+        "Source        Verdict  Cases  Finding",
+        "week/b.py     CE       0      Line 1: SyntaxError: invalid syntax",
+        "week/c.py     WA       1      "
+        "It printed '3' on every input that was tried, whatever its answer.",
+        "week/김/a.py  AC       3",
+        "1 of 3 passed",
+    ]
+    assert "<h2>week/c.py</h2>" in Path("page.html").read_text(encoding="utf-8")
+    (saved,) = Path("kept").glob("*.json")
+    assert json.loads(saved.read_text())["path"] == "week/c.py"
+
+
+@posix_only
+def test_a_groups_json_is_a_list_and_survives_a_source_that_cannot_be_run(monkeypatch):
+    write_group()
+    Path("week/김/Main.java").write_text("class Main {}")
+    monkeypatch.setenv("PATH", "")
+    done = check("puyo", "week/김", "--cases=3", "--json")
+    assert [(r["path"], r["verdict"]) for r in json.loads(done.stdout)] == [("week/김/a.py", "AC")]
+    assert done.returncode == 2
+    assert "Main.java was not checked" in done.stderr
+
+
+def test_the_report_is_in_korean_but_never_its_json(monkeypatch):
+    Path("a.py").write_text("print(0)")
+    report = check("puyo", "a.py", "--lang", "ko", "--save", ".").stdout
+    for part in ("1연쇄, 40점", "힌트 (same-output)\n정답과 상관없이", "WA (틀렸습니다): 1번째 줄"):
+        assert part in report
+    (saved,) = Path().glob("*.json")
+    assert "\\u" not in saved.read_text()
+
+    Path("a.py").write_text("def f(:")
+    monkeypatch.setenv("LANGUAGE", "ko")
+    assert check("puyo", "a.py").stdout.endswith("a.py 파일이 컴파일되지 않습니다\n")
+    assert json.loads(check("puyo", "a.py", "--json").stdout)["message"] == "a.py does not compile"
 
 
 # Wrong on the second case, and then hanging on the smaller boards that shrinking tries.

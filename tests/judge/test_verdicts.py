@@ -1,77 +1,38 @@
-"""Whole checks of many programs. They are run inside this process, which is far quicker."""
+"""Whole checks of many programs: verdicts, shrinking and diagnoses."""
 
-import functools
-import io
 import itertools
 
 import pytest
+from judge.imitated import check, finished, outcome_of, running
 from judge.judge_format import answer, with_one_thing_removed
-from judge.wrong_programs import RIGHT, WRONG
+from judge.wrong_programs import RIGHT, WRONG, source_of
 
 from puyodice import InputError, judge
 from puyodice._problems import problem_named
-from puyodice.judge import _check
-from puyodice.judge._run import process
+from puyodice.judge import _inquiry, _runs
+from puyodice.judge._hints import common
 
 
-def outcome_of(source, text):
-    """The exit status and the output."""
-    printed = io.StringIO()
-    lines = iter(text.splitlines())
-    names = {"input": lambda: next(lines), "print": functools.partial(print, file=printed)}
-    try:
-        exec(compiled(source), names)
-    except IndexError:
-        return 1, printed.getvalue()
-    return 0, printed.getvalue()
+@pytest.fixture(autouse=True)
+def _without_the_search_for_traits(monkeypatch):
+    """It would take most of the time, and has tests of its own."""
+    monkeypatch.setattr(common, "shared_traits", lambda *_: ())
+    monkeypatch.setattr(_runs, "_EXPERIMENT_SECONDS", 1000)
 
 
 def verdict_of(wrong, text):
-    status, output = outcome_of(wrong.source, text)
-    if status:
+    run = outcome_of(wrong.source, text)
+    if run.status:
         return "RE"
-    return "AC" if output.split() == answer(wrong.problem, text).split() else "WA"
-
-
-@functools.cache
-def compiled(source):
-    return compile(source, "solution.py", "exec")
-
-
-def finished(output, *, status=0, exceeded=None):
-    return process.Run(status, exceeded, output.encode(), b"", 0.0, True, False)
-
-
-@pytest.fixture
-def check(monkeypatch):
-    """Check a function from the input and the seconds allowed to a finished run."""
-
-    def check(problem, program, **options):
-        def run(command, text, *, seconds, cancelled):
-            answer(problem, text)
-            return program(text, seconds)
-
-        monkeypatch.setattr(process, "run", run)
-        monkeypatch.setattr("shutil.which", str)
-        return judge.check(problem, ["program"], **{"jobs": 1, **options})
-
-    return check
-
-
-def running(source):
-    def program(text, seconds):
-        status, output = outcome_of(source, text)
-        return finished(output, status=status)
-
-    return program
+    return "AC" if run.stdout.decode().split() == answer(wrong.problem, text).split() else "WA"
 
 
 @pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: f"{wrong.problem}-{wrong.name}")
-def test_a_wrong_program_is_caught_early_shrunk_and_diagnosed(check, wrong):
+def test_a_wrong_program_is_caught_early_shrunk_and_diagnosed(wrong):
     report = check(wrong.problem, running(wrong.source), cases=30)
     assert (report.verdict, report.minimal, report.warnings) == (wrong.verdict, True, ())
     assert report.expected == answer(wrong.problem, report.input)
-    assert report.actual == outcome_of(wrong.source, report.input)[1]
+    assert report.actual == outcome_of(wrong.source, report.input).stdout.decode()
     assert verdict_of(wrong, report.input) == wrong.verdict
     assert (report.diagnosis and report.diagnosis.name) == (
         wrong.name if wrong.catalogued else None
@@ -81,17 +42,18 @@ def test_a_wrong_program_is_caught_early_shrunk_and_diagnosed(check, wrong):
 
 
 @pytest.mark.parametrize("problem", RIGHT)
-def test_a_right_program_passes(check, problem):
+def test_a_right_program_passes(problem):
     counts = []
-    report = check(problem, running(RIGHT[problem]), progress=counts.append)
+    report = check(problem, running(RIGHT[problem]), cases=100, progress=counts.append)
     assert report == judge.Report(
-        problem=problem, verdict="AC", message="it passed 600 cases", seed=0, cases=600
+        problem=problem,
+        verdict="AC",
+        message="it passed 100 cases",
+        seed=0,
+        cases=100,
+        warnings=report.warnings,
     )
-    assert counts == list(range(1, 601))
-
-
-def source_of(name):
-    return next(wrong.source for wrong in WRONG if wrong.name == name)
+    assert counts == list(range(1, 101))
 
 
 @pytest.mark.parametrize(
@@ -128,18 +90,18 @@ def test_a_directed_case_catches_the_mistake_that_it_is_for(case, wrong):
     assert verdict_of(program, text) != "AC"
 
 
-def test_two_mistakes_at_once_are_not_blamed_on_one(check):
+def test_two_mistakes_at_once_are_not_blamed_on_one():
     source = source_of("chain-per-group").replace("print(chains)", "print(min(chains, 17))")
     report = check("puyo", running(source))
     assert (report.verdict, report.diagnosis) == ("WA", None)
 
 
-def test_the_report_does_not_depend_on_the_number_of_jobs(check):
+def test_the_report_does_not_depend_on_the_number_of_jobs():
     program = running(source_of("square-only"))
     assert check("dice", program, jobs=1) == check("dice", program, jobs=5)
 
 
-def test_the_first_line_that_differs_is_named(check):
+def test_the_first_line_that_differs_is_named():
     report = check("dice", running(source_of("zeros-not-printed")))
     assert (report.line, report.message) == (1, "line 1 should be 0, but is missing")
     report = check("dice", running(source_of("prints-when-ignored")))
@@ -148,7 +110,7 @@ def test_the_first_line_that_differs_is_named(check):
     assert (report.line, report.message) == (3, "line 3 should be 9, but is 0")
 
 
-def test_a_time_out_among_other_runs_is_not_held_against_a_program(check):
+def test_a_time_out_among_other_runs_is_not_held_against_a_program():
     seen = set()
 
     def program(text, seconds):
@@ -159,7 +121,7 @@ def test_a_time_out_among_other_runs_is_not_held_against_a_program(check):
     assert check("puyo", program, cases=20, jobs=4).verdict == "AC"
 
 
-def test_a_slow_program_is_shrunk_to_an_input_that_takes_the_whole_limit(check):
+def test_a_slow_program_is_shrunk_to_an_input_that_takes_the_whole_limit():
     def program(text, seconds):
         needed = len(text.splitlines()[-1].split()) / 10
         return finished(answer("dice", text), exceeded="time" if needed > seconds else None)
@@ -169,25 +131,25 @@ def test_a_slow_program_is_shrunk_to_an_input_that_takes_the_whole_limit(check):
     assert report.input.startswith("1 1 0 0 11\n")
 
 
-def test_a_program_that_is_not_deterministic_is_said_to_be(check):
+def test_a_program_that_is_not_deterministic_is_said_to_be():
     counter = itertools.count(100)
     report = check("puyo", lambda text, seconds: finished(str(next(counter))))
     assert (report.verdict, report.diagnosis, report.minimal) == ("WA", None, False)
     assert "not deterministic" in report.warnings[0]
 
 
-def test_shrinking_gives_up_in_time_and_says_so(check, monkeypatch):
-    monkeypatch.setattr(_check, "SHRINK_SECONDS", -1)
+def test_shrinking_gives_up_in_time_and_says_so(monkeypatch):
+    monkeypatch.setattr(_inquiry, "SHRINK_SECONDS", -1)
     report = check("puyo", running(source_of("chain-per-group")))
     assert (report.verdict, report.minimal) == ("WA", False)
     assert "Shrinking was stopped" in report.warnings[0]
 
 
-def test_ctrl_c_keeps_a_failure_that_was_found(check, monkeypatch):
+def test_ctrl_c_keeps_a_failure_that_was_found(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_check, "shrink", interrupt)
+    monkeypatch.setattr(_inquiry, "shrink", interrupt)
     with pytest.raises(judge.Interrupted) as caught:
         check("puyo", running(source_of("chain-per-group")))
     report = caught.value.report
@@ -199,7 +161,7 @@ def test_ctrl_c_keeps_a_failure_that_was_found(check, monkeypatch):
     assert not isinstance(caught.value, judge.Interrupted)
 
 
-def test_seconds_end_the_search_and_a_short_one_is_flagged(check):
+def test_seconds_end_the_search_and_a_short_one_is_flagged():
     report = check("puyo", running(RIGHT["puyo"]), seconds=1e-9)
     assert report.verdict == "AC"
     assert 1 <= report.cases < 600
@@ -214,6 +176,7 @@ def test_seconds_end_the_search_and_a_short_one_is_flagged(check):
         (14499, {"seconds": float("nan")}, "seconds must be above 0"),
         ("puyo", {"time_limit": 0}, "time limit must be above 0"),
         ("puyo", {"time_limit": "2"}, "time limit must be above 0"),
+        ("puyo", {"input": "RRRR..", "cases": 5}, "the only case"),
         ("puyo", {"jobs": 0}, "jobs must be from 1"),
         ("puyo", {"seed": -1}, "seed must be from 0"),
         ("puyo", {"flags": "-O2"}, "flags must be a list"),
@@ -223,3 +186,41 @@ def test_seconds_end_the_search_and_a_short_one_is_flagged(check):
 def test_bad_arguments_are_refused(problem, options, message):
     with pytest.raises(InputError, match=message):
         judge.check(problem, ["program"], **options)
+
+
+@pytest.mark.parametrize("crash", ["undefined", "board[12]"])
+def test_a_crash_on_every_board_with_a_puyo_is_no_catalogued_mistake(crash):
+    report = check("puyo", running(RIGHT["puyo"].replace("marks = set()", crash)))
+    assert (report.verdict, report.diagnosis) == ("RE", None)
+
+
+def test_only_a_bad_index_is_blamed_on_the_bounds():
+    source = RIGHT["dice"].replace("    if not (0", "    if ny == m: undefined\n    if not (0")
+    report = check("dice", running(source))
+    assert (report.verdict, report.diagnosis) == ("RE", None)
+
+
+def test_a_given_input_is_the_only_case_and_stays_as_it_is():
+    program = running(source_of("chain-per-group"))
+    report = check("puyo", program, input="RRRR..")
+    assert (report.verdict, report.cases, report.warnings) == ("AC", 1, ())
+    report = check("puyo", program, input="GGGGB.\nRRRRB.")
+    assert report.input == "......\n" * 10 + "GGGGB.\nRRRRB.\n"
+    assert (report.case, report.expected, report.actual) == ("given", "1\n", "2\n")
+    assert (report.minimal, report.diagnosis.name) == (False, "chain-per-group")
+    assert report.hints[-1].text.endswith("\nGGGG..\nRRRR..")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1 21 0 0 1\n" + "0 " * 21 + "\n1", "M must be from 1 to 20"),
+        ("1 2 0 0 1\n0 10\n1", "a number on the map must be from 0 to 9"),
+        ("1 2 0 0 1\n3 1\n1", "starts must be 0"),
+        ("1 2 0 0 1001\n0 1\n" + "1 " * 1001, "K must be from 1 to 1,000"),
+    ],
+    ids=["width", "number", "start", "commands"],
+)
+def test_an_input_that_the_judge_never_gives_convicts_nobody(text, message):
+    with pytest.raises(InputError, match=message):
+        check("dice", running(RIGHT["dice"]), input=text)

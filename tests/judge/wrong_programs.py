@@ -202,7 +202,8 @@ WRONG = [
         BIG_ENOUGH,
         "if len(group) >= 4 and any(len(set(axis)) == 1 for axis in zip(*group)):",
     ),
-    Wrong("puyo", "edge-misplaced", "0 <= nr < 12", "0 <= nr <= 12", verdict="RE"),
+    Wrong("puyo", "edge-misplaced", "0 <= nc < 6", "0 <= nc <= 6", verdict="RE"),
+    Wrong("puyo", "reads-below-floor", "nr < 12", "nr <= 12", catalogued=False, verdict="RE"),
     Wrong("dice", "n-m-swapped", "nx < n and 0 <= ny < m", "nx < m and 0 <= ny < n"),
     Wrong("dice", "bounds-off-by-one", "ny < m", "ny <= m", verdict="RE"),
     Wrong("dice", "x-y-swapped", "n, m, x, y, k", "n, m, y, x, k"),
@@ -258,6 +259,10 @@ WRONG = [
         "    if grid[nx][ny]:\n        d[bottom]",
     ),
 ]
+
+
+def source_of(name):
+    return next(wrong.source for wrong in WRONG if wrong.name == name)
 
 
 def compiled_source(name, *, wrong=None):

@@ -30,6 +30,12 @@ class Judging(NamedTuple):
     """Indices of `POOL_SEED` whose answer the most small deviations change, strongest first."""
     smaller: Callable[[Any], Iterator[Case]]
     mistakes: Sequence[Mistake]
+    traits: Callable[[Any], Iterator[str]]
+    """What failing cases may have in common."""
+    relatives: Callable[[Any], Iterator[Case]]
+    """Cases much like one that fails."""
+    refuse_beyond_limits: Callable[[Any], None] = lambda _: None
+    """For a problem whose reader takes more than the judge gives."""
     with_chains: Callable[[int, int], Iterator[tuple[str, Case]]] | None = None
     """Named cases with that many chains, from a seed, if the problem has chains."""
 

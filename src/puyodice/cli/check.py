@@ -3,26 +3,40 @@
 import os
 import shlex
 import signal
-from collections.abc import Iterator
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import click
+from rich.markup import escape
 
 from puyodice import judge
 from puyodice._base.errors import InputError
-from puyodice._base.files import write_atomically
+from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
+from puyodice._base.language import LANGUAGES, language_of_locale, say, speaking
+from puyodice._base.text import printable
+from puyodice._problems import problem_named
 from puyodice._problems.judging import DEFAULT_CASES
+from puyodice.cli import _submissions
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
+from puyodice.cli._input import read_file
+from puyodice.cli._status import BAD_INPUT, INTERRUPTED, note
 from puyodice.judge import present
-from puyodice.judge.internal import DEFAULT_TIME_LIMIT, case_budget, names_source
+from puyodice.judge.internal import DEFAULT_TIME_LIMIT, Unrunnable, case_budget
+from puyodice.judge.present import Checked
 
 _EXAMPLES = """\b
 Examples:
   puyodice check puyo Main.java
+  puyodice check puyo week3/ --lang ko
+  puyodice check dice solution.py --input counterexample.txt
   puyodice check 14499 dice.cpp --flags "-std=c++20 -include cstring"
   puyodice check dice solution.py --seconds 30 --save test --html replay.html
-  puyodice check puyo -- node solution.js
+  puyodice check puyo -- ruby solution.rb
 """
 
 
@@ -34,7 +48,7 @@ class _CheckCommand(click.Command):
 
 @click.command("check", cls=_CheckCommand, epilog=_EXAMPLES)
 @click.argument("problem", type=PROBLEM)
-@click.argument("words", metavar="SOURCE | -- COMMAND...", nargs=-1, required=True)
+@click.argument("words", metavar="PATH... | -- COMMAND...", nargs=-1, required=True)
 @click.option("--cases", type=int, help=f"Stop after this many cases.  [default: {DEFAULT_CASES}]")
 @click.option("--seconds", type=float, help="Stop looking for a failure after this long.")
 @click.option("--seed", default=0, show_default=True, help="Seed of the random cases.")
@@ -43,70 +57,167 @@ class _CheckCommand(click.Command):
 )
 @click.option("-j", "--jobs", type=int, help="Runs at a time.  [default: one a core, up to 8]")
 @click.option("--flags", default="", help="Options for the compiler, as one string.")
+@click.option("--input", "input_file", metavar="FILE", help="Run this one input; - is stdin.")
 @click.option("--save", metavar="DIR", type=Path, help="Keep a failing input and its answer.")
 @click.option("--html", metavar="OUT", type=Path, help="Write the report as a replay page.")
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    help="The report's language.  [default: the locale's]",
+)
 @json_option
 @click.pass_context
-def command(
-    ctx: click.Context,
-    problem: str,
-    words: tuple[str, ...],
-    cases: int | None,
-    seconds: float | None,
-    seed: int,
-    time_limit: float,
-    jobs: int | None,
-    flags: str,
-    save: Path | None,
-    html: Path | None,
-    as_json: bool,
-) -> None:
+def command(ctx: click.Context, /, words: tuple[str, ...], lang: str | None, **options: Any) -> None:
     """Find a minimal input that a solution gets wrong.
 
-    SOURCE is a Python, C, C++ or Java file; any other program goes after --. It runs with your
-    rights: this is not a sandbox. The exit status is 0 if it passes and 1 if it does not.
+    A PATH is a source file in Python, C, C++, Java, JavaScript, Kotlin, Rust, Go, C# or Swift, or
+    a folder of them; any other program goes after --. Programs run with your rights: this is not
+    a sandbox. The exit status is 0 if all pass, and 1 if any does not.
     """
-    is_source = len(words) == 1 and (not ctx.meta["puyodice.dashes"] or names_source(words[0]))
-    if not is_source and not ctx.meta["puyodice.dashes"]:
-        raise InputError("give one source file, or -- and then a command")
-    try:
-        with _terminations_interrupt(), progress("Checking", case_budget(cases, seconds)) as update:
-            report = judge.check(
-                problem,
-                words[0] if is_source else words,
-                cases=cases,
-                seconds=seconds,
-                seed=seed,
-                time_limit=time_limit,
-                jobs=jobs,
-                flags=_split(flags),
-                progress=update,
-            )
-        status = 0 if report.verdict is judge.Verdict.AC else 1
-    except judge.Interrupted as interruption:
-        report, status = interruption.report, 130
-
-    again = present.command_line(
-        [
-            *("puyodice", "check", problem),
-            *([f"--seed={seed}"] if seed else []),
-            *([f"--cases={report.cases}"] if report.cases > DEFAULT_CASES else []),
-            *([f"--time-limit={time_limit:g}"] if time_limit != DEFAULT_TIME_LIMIT else []),
-            *([f"--flags={flags}"] if flags else []),
-            *([_as_argument(words[0])] if is_source else ["--", *words]),
-        ]
-    )
-    try:
-        if as_json:
-            print_json(present.as_json(report, again))
+    job = _Job(**options)
+    with speaking(lang or language_of_locale()), _terminations_interrupt():
+        if _submissions.is_command(words, after_dashes=ctx.meta["puyodice.dashes"]):
+            job.prepare(_submissions.files_of_command(words))
+            status = job.check_one(words)
         else:
-            present.show(report, again)
-    finally:
-        if save and (saved := present.save(report, again, save)):
-            click.echo(f"Saved {click.format_filename(saved)}", err=True)
-        if html:
-            write_atomically(html, present.page(report, again, " ".join(words)))
+            paths = _submissions.sources(words)
+            job.prepare(paths)
+            several = len(words) > 1 or Path(words[0]).is_dir()
+            status = job.check_group(paths) if several else job.check_one(paths[0])
     ctx.exit(status)
+
+
+@dataclass
+class _Job:
+    problem: str
+    cases: int | None
+    seconds: float | None
+    seed: int
+    time_limit: float
+    jobs: int | None
+    flags: str
+    input_file: str | None
+    save: Path | None
+    html: Path | None
+    as_json: bool
+    _given: str | None = None
+    _inputs: Sequence[str | None] = ()
+    _interrupted: bool = False
+
+    def prepare(self, files: Sequence[str]) -> None:
+        """Read the given input, and refuse now any output that could not be written later."""
+        self._inputs = [*files, self.input_file, *_submissions.files_of_command(_split(self.flags))]
+        refuse_overwriting([self.html], self._inputs)
+        if self.html:
+            refuse_unwritable(self.html)
+        if self.save:
+            _refuse_unwritable_folder(self.save)
+        if self.input_file is not None:
+            self._given = f"{read_file(self.input_file, problem_named(self.problem).read)}\n"
+            if self.save:
+                saved = present.saved_files(self.save, self.problem, self._given)
+                refuse_overwriting(saved, self._inputs)
+
+    def check_one(self, submission: str | Sequence[str]) -> int:
+        checked = self._check(submission)
+        try:
+            if self.as_json:
+                print_json(checked.as_json())
+            else:
+                present.show(checked)
+        finally:
+            self._keep(checked, among_others=False)
+            if self.html:
+                write_atomically(self.html, present.page(checked))
+        return self._status([checked])
+
+    def check_group(self, paths: Sequence[str]) -> int:
+        """Neither a source that cannot be run nor Ctrl-C loses the reports of the others."""
+        group: list[Checked] = []
+        try:
+            for checked in self._check_each(paths):
+                group.append(checked)
+                self._keep(checked, among_others=True)
+                if not self.as_json:
+                    present.show_among_others(checked)
+        except KeyboardInterrupt:
+            self._interrupted = True
+        try:
+            if self.as_json:
+                print_json([checked.as_json(among_others=True) for checked in group])
+            elif group:
+                present.show_summary(group, unchecked=len(paths) - len(group))
+        finally:
+            if self.html and group:
+                write_atomically(self.html, present.group_page(group, len(paths) - len(group)))
+        if len(group) < len(paths) and not self._interrupted:
+            return BAD_INPUT
+        return self._status(group)
+
+    def _check_each(self, paths: Sequence[str]) -> Iterator[Checked]:
+        for path in paths:
+            try:
+                yield self._check(path)
+            except (Unrunnable, PermissionError) as error:
+                note(f"{path} was not checked: {error}")
+            if self._interrupted:
+                return
+
+    def _check(self, submission: str | Sequence[str]) -> Checked:
+        name = submission if isinstance(submission, str) else " ".join(submission)
+        total = case_budget(self.cases, self.seconds) if self._given is None else None
+        try:
+            with progress(escape(say("Checking {name}", name=printable(name))), total) as update:
+                report = judge.check(
+                    self.problem,
+                    submission,
+                    cases=self.cases,
+                    seconds=self.seconds,
+                    seed=self.seed,
+                    time_limit=self.time_limit,
+                    jobs=self.jobs,
+                    flags=_split(self.flags),
+                    input=self._given,
+                    progress=update,
+                )
+        except judge.Interrupted as interruption:
+            report, self._interrupted = interruption.report, True
+        return Checked(report, name, self._repeating(submission, report))
+
+    def _repeating(self, submission: str | Sequence[str], report: judge.Report) -> str:
+        limit = self.time_limit
+        words = [
+            *("puyodice", "check", self.problem),
+            *([f"--seed={self.seed}"] if self.seed else []),
+            *([f"--cases={report.cases}"] if report.cases > DEFAULT_CASES else []),
+            *([f"--time-limit={limit:g}"] if limit != DEFAULT_TIME_LIMIT else []),
+            *([f"--flags={self.flags}"] if self.flags else []),
+            *([f"--input={self.input_file}"] if self.input_file else []),
+            *([_as_argument(submission)] if isinstance(submission, str) else ["--", *submission]),
+        ]
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+    def _keep(self, checked: Checked, *, among_others: bool) -> None:
+        if self.save and checked.report.input is not None:
+            name = checked.name if among_others else ""
+            files = present.saved_files(self.save, self.problem, checked.report.input, name)
+            refuse_overwriting(files, self._inputs)
+            present.save(checked, files, among_others=among_others)
+            click.echo(say("Saved {path}", path=printable(str(files[0]))), err=True)
+
+    def _status(self, group: Sequence[Checked]) -> int:
+        if self._interrupted:
+            return INTERRUPTED
+        return int(any(checked.report.verdict is not judge.Verdict.AC for checked in group))
+
+
+def _refuse_unwritable_folder(folder: Path) -> None:
+    """It is made only for a failure, so until then the nearest one above it stands in."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise InputError(f"cannot save in {folder}: {nearest} is not a folder")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"cannot save in {folder}: {nearest} is not writable")
 
 
 def _split(flags: str) -> list[str]:

@@ -2,11 +2,19 @@
 
 import signal
 from itertools import zip_longest
+from typing import NamedTuple
 
 from puyodice._base.errors import brief
+from puyodice._base.language import Message
 from puyodice.judge._examiner import Trial
 from puyodice.judge._report import Verdict
 from puyodice.judge._run.process import MAX_ERROR_OUTPUT, MAX_MEMORY, MAX_OUTPUT
+
+
+class Difference(NamedTuple):
+    line: int
+    expected: str | None
+    actual: str | None
 
 
 def as_text(output: bytes) -> str:
@@ -17,28 +25,34 @@ def cause(trial: Trial, time_limit: float) -> str:
     run = trial.run
     if run.exceeded:
         return {
-            "time": f"it was still running after {time_limit:g} s",
-            "output": f"it printed more than {MAX_OUTPUT >> 20} MiB",
-            "error output": f"it printed more than {MAX_ERROR_OUTPUT >> 20} MiB of error output",
-            "memory": f"it used more than {MAX_MEMORY >> 30} GiB of memory",
+            "time": Message("it was still running after {s:g} s", s=time_limit),
+            "output": Message("it printed more than {size} MiB", size=MAX_OUTPUT >> 20),
+            "error output": Message(
+                "it printed more than {size} MiB of error output", size=MAX_ERROR_OUTPUT >> 20
+            ),
+            "memory": Message("it used more than {size} GiB of memory", size=MAX_MEMORY >> 30),
         }[run.exceeded]
     if difference := first_difference(trial):
-        line, expected, actual = difference
-        return f"line {line} should be {expected}, but is {actual}"
+        values = difference._asdict()
+        if difference.expected is None:
+            return Message("line {line} should be absent, but is {actual}", **values)
+        if difference.actual is None:
+            return Message("line {line} should be {expected}, but is missing", **values)
+        return Message("line {line} should be {expected}, but is {actual}", **values)
     if run.status < 0:
         names = {-number: number.name for number in signal.Signals}
-        return f"it was ended by signal {names.get(run.status, -run.status)}"
+        return Message("it was ended by signal {name}", name=names.get(run.status, -run.status))
     # Windows reports a crash as a status such as 0xC0000005.
-    return f"it exited with status {run.status if run.status < 256 else hex(run.status)}"
+    status = run.status if run.status < 256 else hex(run.status)
+    return Message("it exited with status {status}", status=status)
 
 
-def first_difference(trial: Trial) -> tuple[int, str, str] | None:
-    """For a wrong answer, the line, what belongs there, and what was printed instead."""
+def first_difference(trial: Trial) -> Difference | None:
     if trial.verdict is Verdict.WA:
         pairs = zip_longest(map(str, trial.expected), map(as_text, trial.run.stdout.split()))
         for line, (expected, actual) in enumerate(pairs, 1):
             if expected != actual:
-                return line, expected or "absent", _quoted(actual) if actual else "missing"
+                return Difference(line, expected, actual and _quoted(actual))
     return None
 
 

@@ -1,47 +1,52 @@
 """Naming a mistake, but only one that explains everything that the program did."""
 
-import time
+import re
 from collections.abc import Sequence
-from contextlib import closing
 from itertools import chain, islice
 
-from puyodice._problems.judging import OPENING, Judging
+from puyodice._base.language import Message
+from puyodice._problems.judging import OPENING
 from puyodice._problems.mistake import Mistake, Variant
-from puyodice.judge._examiner import Examiner, Trial, until
+from puyodice.judge._examiner import Trial
 from puyodice.judge._report import Diagnosis, Verdict
+from puyodice.judge._runs import Runs, failed
 
 _FURTHER_CASES = 20
-_FURTHER_SECONDS = 10
+_FEWEST_ANSWERS = 3
+_BAD_INDEX = re.compile(rb"IndexError|out.?of.?(range|bounds)", re.IGNORECASE)
 
 
-def diagnose(judging: Judging, examiner: Examiner, seed: int) -> Diagnosis | None:
-    """Test the catalogue against the runs so far, and what survives against further cases."""
-    suspects = _explaining(judging.mistakes, examiner)
+def diagnose(runs: Runs) -> Diagnosis | None:
+    """Test the catalogue against the opening, and what survives against every run, and more."""
+    opening = runs.opening()
+    if len(opening) < OPENING or not any(map(failed, opening)):
+        return None
+    suspects = _explaining(runs.judging.mistakes, opening)
     if not suspects:
         return None
-    directed = [case for _, case in judging.directed()]
+    directed = [case for _, case in runs.judging.directed()]
     further = chain(
-        (case for _, case in islice(judging.random_cases(seed), _FURTHER_CASES)),
+        (case for _, case in islice(runs.judging.random_cases(runs.seed), _FURTHER_CASES)),
         directed[OPENING :: len(directed) // _FURTHER_CASES],
     )
-    cases = chain(directed[:OPENING], until(time.monotonic() + _FURTHER_SECONDS, further))
-    with closing(examiner.trials(cases)) as trials:
-        if any(trial.run.exceeded for trial in trials):
-            return None
-    suspects = _explaining(suspects, examiner)
-    if len(suspects) != 1:
+    if any(trial.run.exceeded for trial in runs.on(further)):
         return None
-    (mistake,) = suspects
-    return Diagnosis(name=mistake.name, summary=mistake.summary, advice=mistake.advice)
+    trials = runs.so_far()
+    suspects = _explaining(suspects, trials)
+    if len(suspects) != 1 or _plain_crash(trials):
+        return None
+    name, summary, advice, _ = suspects[0]
+    return Diagnosis(name=name, summary=Message(summary), advice=Message(advice))
 
 
-def _explaining(mistakes: Sequence[Mistake], examiner: Examiner) -> list[Mistake]:
-    examiner.settle()
-    # Short failures rule out the most for the least work.
-    trials = sorted(
-        examiner.finished.values(),
-        key=lambda trial: (len(trial.expected) // 20, trial.verdict is Verdict.AC),
-    )
+def _plain_crash(trials: list[Trial]) -> bool:
+    """A model that crashes on nearly everything fits any program that does, for any reason."""
+    answers = {trial.run.stdout for trial in trials if trial.verdict is not Verdict.RE}
+    return any(trial.verdict is Verdict.RE for trial in trials) and len(answers) < _FEWEST_ANSWERS
+
+
+def _explaining(mistakes: Sequence[Mistake], trials: list[Trial]) -> list[Mistake]:
+    trials = sorted(trials, key=lambda trial: len(trial.expected) // 20)  # Short ones are cheap.
 
     def fits(variant: Variant) -> bool:
         for index, trial in enumerate(trials):
@@ -58,5 +63,5 @@ def _predicts(variant: Variant, trial: Trial) -> bool:
         return False
     numbers = variant(trial.case)
     if trial.verdict is Verdict.RE:
-        return numbers is None
+        return numbers is None and _BAD_INDEX.search(trial.run.stderr) is not None
     return numbers is not None and trial.printed(numbers)

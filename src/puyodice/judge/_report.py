@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from puyodice._base.stored import public_in
 
+GIVEN = "given"
+"""The name of a case that the caller gave."""
+
 
 @public_in("puyodice.judge")
 class Verdict(StrEnum):
@@ -33,6 +36,15 @@ class Diagnosis:
 
 @public_in("puyodice.judge")
 @dataclass(frozen=True, kw_only=True)
+class Hint:
+    """What was observed of a failure. It is true of the runs, but need not be the cause."""
+
+    name: str
+    text: str
+
+
+@public_in("puyodice.judge")
+@dataclass(frozen=True, kw_only=True)
 class Report:
     """The outcome of `check`. What describes a failing input is `None` when there is none."""
 
@@ -46,7 +58,7 @@ class Report:
     case: str | None = None
     """The name of that first failing case."""
     input: str | None = None
-    """The failing input, shrunk."""
+    """The failing input: shrunk, unless it was given."""
     expected: str | None = None
     actual: str | None = None
     line: int | None = None
@@ -57,6 +69,7 @@ class Report:
     """Whether shrinking ran to its end."""
     diagnosis: Diagnosis | None = None
     warnings: tuple[str, ...] = ()
+    hints: tuple[Hint, ...] = ()
 
 
 @public_in("puyodice.judge")

@@ -1,119 +1,219 @@
-"""A report for people: on the terminal, as a replay page, and as files."""
+"""Reports for people: on the terminal, as a replay page, and as files."""
 
 import hashlib
 import json
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
+
+from rich.cells import cell_len
 
 from puyodice._base.files import write_atomically
+from puyodice._base.language import Message, say, translated
 from puyodice._base.text import printable
 from puyodice._problems import problem_named
-from puyodice.judge._report import Report, Verdict
+from puyodice.judge._report import GIVEN, Report, Verdict
 from puyodice.judge.pack import Example, write_example
 from puyodice.render import html, terminal
+from puyodice.render.replay import AnyReplay
 
 _MEANINGS = {
-    Verdict.AC: "accepted",
-    Verdict.WA: "wrong answer",
-    Verdict.RE: "runtime error",
-    Verdict.TLE: "time limit exceeded",
-    Verdict.OLE: "output limit exceeded",
-    Verdict.CE: "compile error",
+    Verdict.AC: Message("accepted"),
+    Verdict.WA: Message("wrong answer"),
+    Verdict.RE: Message("runtime error"),
+    Verdict.TLE: Message("time limit exceeded"),
+    Verdict.OLE: Message("output limit exceeded"),
+    Verdict.CE: Message("compile error"),
 }
 _MOST_LINES = 40
 _MOST_COLUMNS = 300
 _MOST_STEPS = 60
+_HEADING = "bold cyan"
 
 
-def command_line(words: Sequence[str]) -> str:
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+class Checked(NamedTuple):
+    """A report, with what the command line knows of it."""
+
+    report: Report
+    name: str
+    """The source's path, or the command."""
+    command: str
+    """The one that repeats the check."""
+
+    def as_json(self, *, among_others: bool = False) -> dict[str, object]:
+        path = {"path": self.name} if among_others else {}
+        return {**path, **asdict(self.report), "command": self.command}
 
 
-def as_json(report: Report, command: str) -> dict[str, object]:
-    return {**asdict(report), "command": command}
-
-
-def show(report: Report, command: str) -> None:
+def show(checked: Checked) -> None:
     """The run comes first and the verdict last, where it stays in sight."""
-    out = terminal.console()
-
-    def write(text: str, style: str = "") -> None:
-        out.print(
-            _printable(text).encode(out.encoding, "backslashreplace").decode(out.encoding),
-            style=style,
-        )
-
-    if report.input is not None:
-        replay = problem_named(report.problem).read(report.input).case._replay()
-        write("The right run", "bold cyan")
+    if replay := _replay(checked.report):
+        _write(say("The right run"), _HEADING)
         if len(replay.frames) <= _MOST_STEPS:
             terminal.explain(replay)
         else:
-            write(f"It has {len(replay.frames):,} steps; --html OUT replays them.\n")
-    for heading, text in _notes(report, command):
-        write(heading, "bold cyan")
-        write(f"{text}\n")
-    write(_headline(report), "bold green" if report.verdict is Verdict.AC else "bold red")
+            _write(
+                say("It has {count:,} steps; --html OUT replays them.", count=len(replay.frames))
+            )
+            _write("")
+    _show_notes(checked)
 
 
-def page(report: Report, command: str, solution: str) -> str:
-    problem = problem_named(report.problem)
-    notes = [("Verdict", _headline(report)), *_notes(report, command)]
+def show_among_others(checked: Checked) -> None:
+    """What passed without a warning has only its row in the summary."""
+    if checked.report.verdict is not Verdict.AC or checked.report.warnings:
+        _write(f"=== {printable(checked.name)} ===\n", "bold")
+        _show_notes(checked)
+        _write("")
+
+
+def show_summary(group: Sequence[Checked], unchecked: int) -> None:
+    heading, *rows, total = _summary(group, unchecked)
+    _write(heading, _HEADING)
+    for row, checked in zip(rows, group, strict=True):
+        _write(row, _color(checked.report))
+    _write(total, "bold")
+
+
+def page(checked: Checked) -> str:
+    title = f"{checked.name}: {translated(_MEANINGS[checked.report.verdict])}"
+    notes = [(say("Verdict"), _headline(checked.report)), *_notes(checked)]
+    return _page(title, notes, checked.report)
+
+
+def group_page(group: Sequence[Checked], unchecked: int) -> str:
+    """The summary and every failure. A page has one replay, which is of the first."""
+    *table, total = _summary(group, unchecked)
+    notes = [(say("Summary"), "\n".join(table))]
+    failures = [checked for checked in group if checked.report.verdict is not Verdict.AC]
+    shown = next((checked for checked in failures if checked.report.input), group[0])
+    if shown.report.input:
+        notes.append((say("Replay"), say("It shows the input of {name}.", name=shown.name)))
+    for checked in failures:
+        parts = (f"{heading}\n{text}" for heading, text in _notes(checked))
+        notes.append((printable(checked.name), "\n\n".join([_headline(checked.report), *parts])))
+    return _page(total, notes, shown.report)
+
+
+def saved_files(folder: Path, problem: str, text: str, name: str = "") -> list[Path]:
+    """Where a failing input, its answer and its report go. `name` keeps a group's apart."""
+    digest = hashlib.sha256((text + name).encode(errors="replace")).hexdigest()[:8]
+    return [folder / f"{problem}-failure-{digest}{suffix}" for suffix in (".in", ".out", ".json")]
+
+
+def save(checked: Checked, files: Sequence[Path], *, among_others: bool) -> None:
+    """Keep a failing input as a test, beside its report."""
+    report, (test, _, record) = checked.report, files
+    write_example(test.parent, Example(test.stem, report.input or "", report.expected or ""))
+    content = json.dumps(checked.as_json(among_others=among_others), indent=2)
+    write_atomically(record, f"{content}\n")
+
+
+def _write(text: str, style: str = "") -> None:
+    out = terminal.console()
+    encoded = printable(text, "\n\t").encode(out.encoding, "backslashreplace")
+    out.print(encoded.decode(out.encoding), style=style)
+
+
+def _color(report: Report) -> str:
+    return "green" if report.verdict is Verdict.AC else "red"
+
+
+def _show_notes(checked: Checked) -> None:
+    for heading, text in _notes(checked):
+        _write(heading, _HEADING)
+        _write(f"{text}\n")
+    _write(_headline(checked.report), f"bold {_color(checked.report)}")
+
+
+def _replay(report: Report) -> AnyReplay | None:
     if report.input is None:
-        _, case = next(islice(problem.judging().directed(), 5, None))
-        notes.append(("Replay", "There is no failing input, so this is an example."))
-    else:
-        case = problem.read(report.input).case
-    return html.page(
-        case._replay(),
-        title=_printable(f"{solution}: {_MEANINGS[report.verdict]}"),
-        notes=[(heading, _printable(text)) for heading, text in notes],
-    )
-
-
-def save(report: Report, command: str, folder: Path) -> Path | None:
-    """Keep a failing input as a test, beside its report. Returns the input's path."""
-    if report.input is None or report.expected is None:
         return None
-    name = f"{report.problem}-failure-{hashlib.sha256(report.input.encode()).hexdigest()[:8]}"
-    write_example(folder, Example(name, report.input, report.expected))
-    write_atomically(folder / f"{name}.json", json.dumps(as_json(report, command), indent=2) + "\n")
-    return folder / f"{name}.in"
+    return problem_named(report.problem).read(report.input).case._replay()
+
+
+def _page(title: str, notes: list[tuple[str, str]], report: Report) -> str:
+    replay = _replay(report)
+    if replay is None:
+        _, case = next(islice(problem_named(report.problem).judging().directed(), 5, None))
+        replay = case._replay()
+        notes.append((say("Replay"), say("There is no failing input, so this is an example.")))
+    notes = [(heading, printable(text, "\n\t")) for heading, text in notes]
+    return html.page(replay, title=printable(title), notes=notes)
+
+
+def _summary(group: Sequence[Checked], unchecked: int) -> list[str]:
+    """A heading, a row for each report, and the total."""
+    rows = [(say("Source"), say("Verdict"), say("Cases"), say("Finding"))]
+    rows += [
+        (printable(name), report.verdict.value, f"{report.cases:,}", _finding(report))
+        for report, name, _ in group
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        for row in rows
+    ]
+    passed = sum(checked.report.verdict is Verdict.AC for checked in group)
+    total = say("{passed} of {checked} passed", passed=passed, checked=len(group))
+    if unchecked:
+        total = say("{total}; {others} more not checked", total=total, others=unchecked)
+    return [*map(str.rstrip, lines), total]
+
+
+def _finding(report: Report) -> str:
+    if report.verdict is Verdict.AC:
+        return ""
+    if report.diagnosis:
+        return translated(report.diagnosis.summary)
+    return translated(report.hints[0].text if report.hints else report.message).split("\n")[0]
 
 
 def _headline(report: Report) -> str:
-    return f"{report.verdict} ({_MEANINGS[report.verdict]}): {report.message}"
+    meaning = translated(_MEANINGS[report.verdict])
+    return f"{report.verdict} ({meaning}): {translated(report.message)}"
 
 
-def _notes(report: Report, command: str) -> Iterator[tuple[str, str]]:
+def _notes(checked: Checked) -> Iterator[tuple[str, str]]:
+    report = checked.report
     if report.input is not None:
-        shrunk = "shrunk from" if report.minimal else "not fully shrunk, from"
-        yield f"Input ({shrunk} case {report.cases:,}, {report.case})", report.input.rstrip()
-        yield "Expected output", _excerpt(report.expected, report.line)
-        yield "Actual output", _excerpt(report.actual, report.line)
+        yield _input_heading(report), report.input.rstrip()
+        yield say("Expected output"), _excerpt(report.expected, report.line)
+        yield say("Actual output"), _excerpt(report.actual, report.line)
     if report.stderr:
-        heading = "Compiler output" if report.verdict is Verdict.CE else "Error output"
+        heading = say("Compiler output") if report.verdict is Verdict.CE else say("Error output")
         yield heading, _excerpt(report.stderr, None)
-    if diagnosis := report.diagnosis:
-        yield f"Diagnosis ({diagnosis.name})", f"{diagnosis.summary}\n{diagnosis.advice}"
-    elif report.verdict in (Verdict.WA, Verdict.RE):
-        yield "Diagnosis", "The cause is unknown: no usual mistake explains every run."
+    for hint in report.hints:
+        yield say("Hint ({name})", name=hint.name), translated(hint.text)
+    if found := report.diagnosis:
+        text = f"{translated(found.summary)}\n{translated(found.advice)}"
+        yield say("Diagnosis ({name})", name=found.name), text
+    elif report.verdict in (Verdict.WA, Verdict.RE) and not report.hints:
+        yield say("Diagnosis"), say("The cause is unknown: no usual mistake explains every run.")
     for warning in report.warnings:
-        yield "Warning", warning
+        yield say("Warning"), translated(warning)
     if report.input is not None:
-        yield "To repeat", command
+        yield say("To repeat"), checked.command
+
+
+def _input_heading(report: Report) -> str:
+    if report.case == GIVEN:
+        return say("Input (as given)")
+    place = {"number": report.cases, "name": report.case}
+    if report.minimal:
+        return say("Input (shrunk from case {number:,}, {name})", **place)
+    return say("Input (not fully shrunk, from case {number:,}, {name})", **place)
 
 
 def _excerpt(text: str | None, focus: int | None) -> str:
     """Long output is cut down to its ends, and the lines round `focus`."""
     lines = (text or "").rstrip("\n").split("\n")
     if lines == [""]:
-        return "(nothing)"
+        return say("(nothing)")
     keep = set(range(len(lines)))
     if len(lines) > _MOST_LINES:
         half = _MOST_LINES // 2 if focus is None else 5
@@ -126,7 +226,3 @@ def _excerpt(text: str | None, focus: int | None) -> str:
         elif index - 1 in keep:
             shown.append("[...]")
     return "\n".join(shown)
-
-
-def _printable(text: str) -> str:
-    return printable(text, keep="\n\t")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from puyodice._base.errors import counted
+from puyodice._base.language import Message, say
 from puyodice.render.layout import BOTTOM, TOP
 from puyodice.render.replay import Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
 
 _GROUPS_LISTED = 4
-_DIRECTIONS = {1: "east", 2: "west", 3: "north", 4: "south"}
+_DIRECTIONS = {1: Message("east"), 2: Message("west"), 3: Message("north"), 4: Message("south")}
 
 
 class Caption(NamedTuple):
@@ -19,26 +19,36 @@ class Caption(NamedTuple):
 def puyo_captions(replay: PuyoReplay) -> list[Caption]:
     *steps, _ = replay.frames
     score = sum(step.score for step in steps)
+    total = say(
+        "{count:,} chain, score {score:,}",
+        "{count:,} chains, score {score:,}",
+        count=len(steps),
+        score=score,
+    )
     return [
         *(
-            Caption(f"Chain {number}", f"{_popped(step)}: +{step.score:,}")
+            Caption(say("Chain {number}", number=number), f"{_popped(step)}: +{step.score:,}")
             for number, step in enumerate(steps, 1)
         ),
-        Caption("End", f"{counted(len(steps), 'chain')}, score {score:,}"),
+        Caption(say("End"), total),
     ]
 
 
 def _popped(step: PuyoFrame) -> str:
     if len(step.groups) > _GROUPS_LISTED:
-        parts = [f"{sum(map(len, step.groups)):,} puyos in {len(step.groups):,} groups"]
+        puyos, groups = sum(map(len, step.groups)), len(step.groups)
+        parts = [say("{puyos:,} puyos in {groups:,} groups", puyos=puyos, groups=groups)]
     else:
         parts = []
         for group in step.groups:
             row, column = min(group)
             color = step.rows[row][column]
-            parts.append(f"{len(group)} {'of colour ' if color.isdigit() else ''}{color}")
+            if color.isdigit():
+                parts.append(say("{size} of colour {color}", size=len(group), color=color))
+            else:
+                parts.append(say("{size} {color}", size=len(group), color=color))
     if step.garbage:
-        parts.append(f"{len(step.garbage)} garbage")
+        parts.append(say("{size} garbage", size=len(step.garbage)))
     return ", ".join(parts)
 
 
@@ -46,21 +56,33 @@ def dice_steps(replay: DiceReplay) -> Iterator[tuple[DiceFrame, Caption]]:
     """The first state as a frame, then each command's frame, with what it did."""
     row, column = replay.position
     size = f"{len(replay.grid)}x{len(replay.grid[0])}"
+    start = say("Row {row}, column {column} of a {size} map.", row=row, column=column, size=size)
     yield (
         DiceFrame(0, False, replay.position, replay.faces, replay.grid[row][column]),
-        Caption("Start", f"Row {row}, column {column} of a {size} map."),
+        Caption(say("Start"), start),
     )
     changed: dict[Cell, int] = {}
     for number, frame in enumerate(replay.frames, 1):
-        heading = f"Command {number:,}: {_DIRECTIONS[frame.move]} ({frame.move})"
+        heading = say(
+            "Command {number:,}: {way} ({move})",
+            number=number,
+            way=_DIRECTIONS[frame.move],
+            move=frame.move,
+        )
         if not frame.rolled:
-            yield frame, Caption(heading, "Off the map: ignored, nothing is printed.")
+            yield frame, Caption(heading, say("Off the map: ignored, nothing is printed."))
             continue
         row, column = frame.position
         before = changed.get(frame.position, replay.grid[row][column])
         changed[frame.position] = frame.cell
+        values = {"cell": (row, column), "bottom": frame.faces[BOTTOM], "top": frame.faces[TOP]}
         if before:
-            copy = f"gives its {before} to the bottom and becomes 0"
+            detail = say(
+                "Cell {cell} gives its {bottom} to the bottom and becomes 0. Prints {top}.",
+                **values,
+            )
         else:
-            copy = f"is 0 and copies the bottom's {frame.faces[BOTTOM]}"
-        yield frame, Caption(heading, f"Cell ({row}, {column}) {copy}. Prints {frame.faces[TOP]}.")
+            detail = say(
+                "Cell {cell} is 0 and copies the bottom's {bottom}. Prints {top}.", **values
+            )
+        yield frame, Caption(heading, detail)

@@ -1,7 +1,7 @@
 """Dice rolling, as the checker sees it."""
 
 from puyodice import dice
-from puyodice._problems.dice import cases, chosen, mistakes, shrink
+from puyodice._problems.dice import cases, chosen, limits, mistakes, shrink, traits
 from puyodice._problems.judging import Judging
 
 JUDGING = Judging(
@@ -11,4 +11,7 @@ JUDGING = Judging(
     chosen=tuple(map(int, chosen.NUMBERS.split())),
     smaller=shrink.smaller,
     mistakes=mistakes.MISTAKES,
+    traits=traits.traits,
+    relatives=traits.relatives,
+    refuse_beyond_limits=limits.refuse_beyond_limits,
 )

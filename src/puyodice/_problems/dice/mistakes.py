@@ -136,6 +136,8 @@ MISTAKES = (
             for beyond in get_args(Beyond)
             for north, south, west, east in product((0, 1, -1), repeat=4)
             if north or south or west or east
+            # One that crashes beyond all four edges may just as well have no test at all.
+            if (north, south, west, east, beyond) != (-1, 1, -1, 1, "crashes")
         ],
     ),
     Mistake(

@@ -7,7 +7,7 @@ from itertools import count
 from puyodice import puyo
 from puyodice._base.errors import whole_number
 from puyodice._problems.judging import Case, Judging
-from puyodice._problems.puyo import cases, chosen, mistakes, shrink
+from puyodice._problems.puyo import cases, chosen, mistakes, shrink, traits
 
 MAX_CHAINS = 18
 
@@ -27,5 +27,7 @@ JUDGING = Judging(
     chosen=tuple(map(int, chosen.NUMBERS.split())),
     smaller=shrink.smaller,
     mistakes=mistakes.MISTAKES,
+    traits=traits.traits,
+    relatives=traits.relatives,
     with_chains=_boards_with_chains,
 )

@@ -1,0 +1,117 @@
+"""What all the failures have in common: a guess is made, and then attacked."""
+
+import functools
+import time
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from puyodice._base.language import Message
+from puyodice._base.shrink import shrink
+from puyodice._problems.judging import Case
+from puyodice.judge._examiner import Trial, until
+from puyodice.judge._report import Hint
+from puyodice.judge._runs import Runs, failed
+
+_SECONDS = 20
+_SECONDS_IF_IT_HANGS = 4
+_MOST_TRAITS = 2
+_SHRUNK_FAILURES = 2
+_ATTACKED_FAILURES = 12
+_CUTS_OF_A_FAILURE = 15
+_POOL = 100
+_ATTACKS = 150
+_FEWEST_FAILURES = 3
+_FEWEST_PASSES = 20
+
+
+def shared_traits(runs: Runs, failure: Trial) -> Iterator[Hint]:
+    return _Study(runs, failure).hints()
+
+
+class _Study:
+    def __init__(self, runs: Runs, failure: Trial) -> None:
+        self._runs, self._judging = runs, runs.judging
+        self._hangs = failure.run.exceeded is not None
+        self._deadline = time.monotonic() + (_SECONDS_IF_IT_HANGS if self._hangs else _SECONDS)
+        self._traits = functools.cache(lambda case: dict.fromkeys(self._judging.traits(case)))
+        self._fails = {failure.case: True}
+        """Not the runs that were started ahead of need, which vary with the number of jobs."""
+        named = chain(islice(self._judging.cases(runs.seed), _POOL), self._judging.directed())
+        self._pool = [case for _, case in named]
+
+    def hints(self) -> Iterator[Hint]:
+        if not self._hangs:
+            self._note(self._runs.survey())
+            for case in self._failures()[:0:-1][:_SHRUNK_FAILURES]:
+                self._shrink(case)
+        self._note(self._runs.on(self._kin(), failures=_FEWEST_FAILURES))
+        held: list[str] = []
+        while len(held) < _MOST_TRAITS and (trait := self._guess(held)):
+            if refutation := self._first_failing(islice(self._lacking(trait), _ATTACKS)):
+                self._shrink(refutation)
+            elif time.monotonic() < self._deadline:
+                held.append(trait)
+            else:
+                break
+        return filter(None, map(self._hint, held))
+
+    def _failures(self) -> list[Case]:
+        return [case for case, fails in self._fails.items() if fails]
+
+    def _note(self, trials: list[Trial]) -> None:
+        self._fails.update((trial.case, failed(trial)) for trial in trials)
+
+    def _first_failing(self, cases: Iterator[Case]) -> Case | None:
+        if time.monotonic() > self._deadline:
+            return None
+        trials = self._runs.on(until(self._deadline, cases), failures=1)
+        self._note(trials)
+        return trials[-1].case if trials and failed(trials[-1]) else None
+
+    def _shrink(self, case: Case) -> None:
+        """A small failure has little by accident, so it rules out many guesses."""
+        if not self._hangs:
+            shrink(case, self._judging.smaller, self._first_failing)
+
+    def _guess(self, held: list[str]) -> str | None:
+        """The trait of all failures that the fewest passes have, if it narrows things down."""
+        first, *others = map(self._traits, self._failures())
+        shared = [t for t in first if t not in held and all(t in other for other in others)]
+        passes = [self._traits(case) for case, fails in self._fails.items() if not fails]
+        passes = [traits for traits in passes if all(trait in traits for trait in held)]
+        left = {trait: sum(trait in traits for traits in passes) for trait in shared}
+        best = min(shared, key=left.__getitem__, default=None)
+        return best if best and (not held or 4 * left[best] < 3 * len(passes)) else None
+
+    def _kin(self) -> Iterator[Case]:
+        failures = sorted(self._failures(), key=lambda case: len(self._traits(case)))
+        half = _ATTACKED_FAILURES // 2
+        for case in dict.fromkeys([*failures[:half], *failures[-half:]]):
+            yield from self._judging.relatives(case)
+            yield from islice(self._judging.smaller(case), _CUTS_OF_A_FAILURE)
+
+    def _lacking(self, trait: str) -> Iterator[Case]:
+        """New cases that would refute the trait by failing, the likeliest first."""
+        seen = set(self._fails)
+        for case in chain(self._kin(), self._pool):
+            if case not in seen and trait not in self._traits(case):
+                seen.add(case)
+                yield case
+
+    def _hint(self, trait: str) -> Hint | None:
+        outcomes = {trial.case: failed(trial) for trial in self._runs.so_far()} | self._fails
+        if any(fails and trait not in self._traits(case) for case, fails in outcomes.items()):
+            return None
+        such = [fails for case, fails in self._fails.items() if trait in self._traits(case)]
+        others = len(self._fails) - len(such)
+        if sum(such) < _FEWEST_FAILURES or others < _FEWEST_PASSES:
+            return None
+        text = Message(
+            "It failed only {trait}: on {failed:,} of {such:,} such inputs, "
+            "and on none of {others:,} others.",
+            trait=trait,
+            failed=sum(such),
+            such=len(such),
+            others=others,
+        )
+        return Hint(name="only-when", text=text)

@@ -1,0 +1,132 @@
+"""What the program's runtime, its compiler and the sanitizers say of it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from puyodice._base.errors import InputError
+from puyodice._base.language import Message
+from puyodice.judge._examiner import Trial
+from puyodice.judge._languages.build import Program
+from puyodice.judge._report import Hint, Verdict
+from puyodice.judge._runs import Runs
+
+_MOST_CHARACTERS = 200
+_MOST_WARNINGS = 3
+
+_EXCEPTION = re.compile(
+    r"""^(?:Exception in thread "[^"]*" |Unhandled [Ee]xception[.:]\s*|Uncaught )?"""
+    r"([\w.$]*(?:Error|Exception)\b.*|panic: .*)|(Fatal error: .*)|panicked at .*\n(.*)"
+    r"|^terminate called after throwing an instance of (.*\n.*)",
+    re.MULTILINE,
+)
+_NO_MODULE = re.compile(r"No module named '([^']+)'|Cannot find module '([^']+)'")
+_COMPILE_ERROR = re.compile(
+    r"\berror(?:\[\w+\]| \w+)?: (.*)|\b((?:Syntax|Indentation|Tab)Error: .*)"
+)
+_SANITIZER = re.compile(
+    r"runtime error: (.*)|ERROR: AddressSanitizer: ([\w-]+)|(Assertion .* failed)"
+)
+_WARNING = re.compile(r"warning: (.*) \[-W([\w-]+)=?\d?\]")
+# Those that mean a fault, not a matter of style.
+_SERIOUS = re.compile(
+    r"return-type|(maybe-|sometimes-)?uninitialized|array-bounds|aggressive-loop-optimizations"
+    r"|sequence-point|unsequenced|tautological-.*|empty-body|bool-compare|format|overflow"
+    r"|stringop-overflow|implicit-fallthrough|infinite-recursion|div-by-zero|unused-value"
+    r"|sizeof-.*|memset-.*|multichar|return-local-addr"
+)
+_UNKNOWN_NAME = re.compile(r"declared|member|does not name|incomplete type|c\+\+2", re.IGNORECASE)
+
+
+def _remedies(program: Program, words: str) -> Iterator[tuple[Hint, str | None, list[str]]]:
+    """What to say if the source compiles with another suffix, or with more flags."""
+    if program.language == "C":
+        text = Message("It is C++ in a .c file: as a .cpp file, it compiles.")
+        yield Hint(name="cpp-in-c-file", text=text), ".cpp", []
+    if program.language == "C++":
+        text = Message("It needs C++20: with --flags=-std=gnu++20, it compiles.")
+        yield Hint(name="newer-standard", text=text), None, ["-std=gnu++20"]
+        if _UNKNOWN_NAME.search(words):
+            text = Message("An #include is missing: with all the standard headers, it compiles.")
+            yield Hint(name="missing-header", text=text), None, ["-include", "bits/stdc++.h"]
+            text = Message("It needs C++23: with --flags=-std=gnu++2b, it compiles.")
+            yield Hint(name="newer-standard", text=text), None, ["-std=gnu++2b"]
+
+
+def of_build(runs: Runs, words: str) -> Iterator[Hint]:
+    """A change that makes it compile, or else the first error."""
+    for hint, suffix, flags in _remedies(runs.program, words):
+        with (
+            suppress(InputError),  # There may be no compiler for the other language.
+            runs.of(runs.program.variant(suffix=suffix, flags=flags)) as changed,
+        ):
+            if changed.build().succeeded:
+                yield hint
+                return
+    if error := _COMPILE_ERROR.search(words):
+        # Python names the line above its error, and compilers name it beside or below.
+        start = 0 if error[2] else words.rfind("\n", 0, error.start()) + 1
+        yield _placed("compile-error", _said(error), runs.program, words[start:])
+
+
+def of_crash(runs: Runs, failure: Trial) -> Iterator[Hint]:
+    if failure.verdict is not Verdict.RE:
+        return
+    error = runs.error_output(failure)
+    if missing := _NO_MODULE.search(error):
+        text = Message(
+            "It imports {module}, which is not there. The judge takes one file, with no others.",
+            module=_said(missing),
+        )
+        yield Hint(name="imports-module", text=text)
+    elif exceptions := list(_EXCEPTION.finditer(error)):
+        # A Python traceback ends with the innermost call; the others begin with it.
+        end = -1 if "Traceback (most recent call last)" in error else 0
+        yield _placed("exception", _said(exceptions[end]), runs.program, error, end)
+
+
+def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
+    """Build it with warnings and sanitizers, and run that on the failing input."""
+    program = runs.program.instrumented()
+    if program is None:
+        return
+    with runs.of(program) as watched:
+        built, words, _ = watched.build()
+        error = watched.error_output(watched.examiner.alone(failure.case)) if built else ""
+    if finding := _SANITIZER.search(error):
+        start = error.rfind("\n", 0, finding.start()) + 1
+        said = Message("a sanitizer found: {finding}", finding=_said(finding))
+        yield _placed("sanitizer", said, program, error[start:])
+    warnings = (
+        _placed(
+            "compiler-warning",
+            Message("the compiler warns: {words}", words=found[1]),
+            program,
+            line,
+        )
+        for line in words.splitlines()
+        if (found := _WARNING.search(line))
+        and _SERIOUS.fullmatch(found[2])
+        and _lines(program, line)
+    )
+    yield from islice(dict.fromkeys(warnings), _MOST_WARNINGS)
+
+
+def _said(match: re.Match[str]) -> str:
+    return " ".join(next(filter(None, match.groups()), "").split())[:_MOST_CHARACTERS]
+
+
+def _lines(program: Program, words: str) -> list[int]:
+    """The lines of the program's own file that a tool's words point at."""
+    place = re.escape(program.name) + r'(?:", line |:line |:|\()(\d+)'
+    return [int(line) for line in re.findall(place, words)] if program.name else []
+
+
+def _placed(name: str, said: str, program: Program, words: str, which: int = 0) -> Hint:
+    source, lines = (program.text or "").split("\n"), _lines(program, words)
+    if not lines or not 0 < lines[which] <= len(source):
+        return Hint(name=name, text=said)
+    code = source[lines[which] - 1].strip()[:_MOST_CHARACTERS]
+    text = Message("Line {line}: {said}\n    {code}", line=lines[which], said=said, code=code)
+    return Hint(name=name, text=text)

@@ -1,0 +1,74 @@
+"""Programs that do not read this problem's input."""
+
+import re
+from typing import NamedTuple
+
+from puyodice._base.language import Message
+from puyodice._problems import PROBLEMS
+from puyodice.judge._examiner import Trial
+from puyodice.judge._report import Hint
+from puyodice.judge._runs import Runs, failed
+
+_COMMENT = re.compile(r"(?s:/\*.*?\*/)|^[ \t]*(?://|#).*", re.MULTILINE)
+_OPENS = re.compile(
+    r"\b(?:f?open|freopen(?:_s)?|Open|i?fstream(?: +\w+)?|File(?:Reader|InputStream)?|StreamReader"
+    r"|readFile(?:Sync)?|read_to_string|Paths?\.(?:get|of))"
+    r"""\s*\([^"'()\n]*["']((?!/?dev/std)[^"'\n]{3,})["'](?!\s*,\s*["'][wa])"""
+)
+_REDIRECTS = re.compile(
+    r"\bsys\.stdin\s*=\s*open\(.*\)|\bSystem\.setIn\(.*\)(?=;)|\bfreopen\([^;\n]*stdin\s*\)"
+)
+_STANDARD_INPUT = {"s": "pass", "S": "", "f": "stdin"}
+_NO_FILE = re.compile(r"FileNotFound|NoSuchFile|No such file|ENOENT")
+
+
+class FileRead(NamedTuple):
+    hint: Hint
+    mended: str | None
+    """The source without the line, if all that it does is to replace standard input."""
+
+
+def file_read(runs: Runs, failure: Trial, opening: list[Trial]) -> FileRead | None:
+    """A file in the source is blamed only if it is missed, or if the input makes no difference."""
+    source, error = runs.program.text or "", runs.error_output(failure)
+    code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+    deaf = len({(trial.run.status, trial.run.stdout) for trial in opening}) == 1
+    missed = _NO_FILE.search(error)
+    opens = [found for found in _OPENS.finditer(code) if not missed or _stem(found[1]) in error]
+    if opens and (missed or (deaf and not failure.run.read_input)):
+        text = Message(
+            "Line {line} opens the file {file}. The judge gives the input on standard input.",
+            line=code.count("\n", 0, opens[0].start()) + 1,
+            file=opens[0][1],
+        )
+        mended = _REDIRECTS.sub(lambda found: _STANDARD_INPUT[found[0][0]], source)
+        return FileRead(Hint(name="reads-file", text=text), mended if mended != source else None)
+    if missed and deaf and not failure.run.read_input:
+        text = Message("It opens a file that is not there, and does not read standard input.")
+        return FileRead(Hint(name="reads-file", text=text), None)
+    return None
+
+
+def _stem(path: str) -> str:
+    return re.split(r"[\\/]", path)[-1]
+
+
+def other_problem(runs: Runs) -> Hint | None:
+    for problem in PROBLEMS:
+        if problem is runs.problem:
+            continue
+        with runs.of(runs.program, problem) as other:
+            trials = other.opening(failures=8)
+        # One that always prints 0, or nothing, is right on a few inputs of any problem.
+        right = [trial for trial in trials if not failed(trial)]
+        if len({tuple(trial.expected) for trial in right}) >= 3:
+            text = Message(
+                "It seems to solve the other problem, {number}: it was right on {right} of "
+                "{tried} such inputs. Try: puyodice check {name}",
+                number=problem.number,
+                name=problem.name,
+                right=len(right),
+                tried=len(trials),
+            )
+            return Hint(name="other-problem", text=text)
+    return None

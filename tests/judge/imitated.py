@@ -1,0 +1,50 @@
+"""Checks whose program runs inside this process, which is far quicker."""
+
+import functools
+import io
+import traceback
+
+import pytest
+from judge.judge_format import answer
+
+from puyodice import judge
+from puyodice.judge._run import process
+
+
+@functools.cache
+def _compiled(source):
+    return compile(source, "solution.py", "exec")
+
+
+def finished(output, *, status=0, exceeded=None, error=""):
+    return process.Run(status, exceeded, output.encode(), error.encode(), 0.0, True, False)
+
+
+def outcome_of(source, text):
+    printed = io.StringIO()
+    lines = iter(text.splitlines())
+    names = {"input": lambda: next(lines), "print": functools.partial(print, file=printed)}
+    try:
+        exec(_compiled(source), names)
+    except Exception as error:
+        return finished(
+            printed.getvalue(), status=1, error=traceback.format_exception_only(error)[0]
+        )
+    return finished(printed.getvalue())
+
+
+def running(source):
+    return lambda text, seconds: outcome_of(source, text)
+
+
+def check(problem, program, **options):
+    """Check a function from the input and the seconds allowed to a finished run."""
+
+    def run(command, text, *, seconds, cancelled):
+        answer("dice" if text[0].isdigit() else "puyo", text)
+        return program(text, seconds)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(process, "run", run)
+        patch.setattr("shutil.which", str)
+        return judge.check(problem, ["program"], **{"jobs": 1, **options})

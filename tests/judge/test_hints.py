@@ -1,0 +1,211 @@
+"""What is said of a failure beside its diagnosis, and what must not be said."""
+
+import pickle
+import shutil
+from dataclasses import replace
+
+import pytest
+from judge.imitated import check, running
+from judge.wrong_programs import REMOVE, RIGHT, compiled_source, source_of
+
+from puyodice import judge
+from puyodice.judge import _runs
+from puyodice.judge._hints import common
+
+needs_gcc = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+
+
+@pytest.fixture(autouse=True)
+def _however_busy_the_machine(monkeypatch):
+    monkeypatch.setattr(common, "_SECONDS", 1000)
+    monkeypatch.setattr(_runs, "_EXPERIMENT_SECONDS", 1000)
+
+
+def edited(problem, *edits):
+    source = RIGHT[problem]
+    for old, new in edits:
+        assert source.count(old) == 1
+        source = source.replace(old, new)
+    return source
+
+
+def hints(report):
+    return {hint.name: hint.text for hint in reversed(report.hints)}
+
+
+@pytest.fixture
+def check_file(tmp_path, monkeypatch):
+    """With real processes, so without the many runs that a search for traits takes."""
+    monkeypatch.setattr(common, "shared_traits", lambda *_: ())
+    monkeypatch.setattr(_runs, "_SURVEY_CASES", 30)
+
+    def check_file(problem, name, source):
+        (tmp_path / name).write_text(source, encoding="utf-8")
+        return judge.check(problem, tmp_path / name, time_limit=60)
+
+    return check_file
+
+
+HOLES_CLOSED_GROUP_BY_GROUP = edited(
+    "puyo",
+    ("    popped = 0\n", "    popped, holes = 0, []\n"),
+    (REMOVE, "holes += sorted(group)"),
+    (
+        "    fall()\n",
+        "    for r, c in holes:\n"
+        "        for k in range(r, -1, -1): board[k][c] = board[k - 1][c] if k else '.'\n",
+    ),
+)
+UNWINDS_IN_ITS_OWN_WAY = edited(
+    "puyo", (REMOVE, "unwind(*group[-1])"), ("len(marks) >= 4", "len(marks) >= len(group)")
+)
+
+
+@pytest.mark.parametrize(
+    ("problem", "source", "trait"),
+    [
+        ("puyo", source_of("toggled-flag"), "when two groups pop in one step:"),
+        ("puyo", HOLES_CLOSED_GROUP_BY_GROUP, "when two groups pop in one step and share a"),
+        ("puyo", UNWINDS_IN_ITS_OWN_WAY, "when a group that branches"),
+        ("puyo", source_of("last-column-hangs"), "has to fall in the rightmost column"),
+        ("dice", source_of("face-duplicated"), "after a roll to the south"),
+        ("dice", source_of("square-only"), "when the map is not square"),
+    ],
+    ids=["flag", "holes", "unwinds", "column", "south", "square"],
+)
+def test_what_the_failures_have_in_common_is_found(problem, source, trait):
+    report = check(problem, running(source))
+    assert report.diagnosis is None
+    assert trait in hints(report)["only-when"]
+
+
+def test_nothing_is_common_to_two_unrelated_faults():
+    source = edited(
+        "dice",
+        ("continue", "print(0); continue"),
+        ("print(d[top])", "print(d[top] + (command == 3))"),
+    )
+    assert check("dice", running(source)).hints == ()
+
+
+@pytest.mark.parametrize(
+    ("problem", "old", "new", "example"),
+    [
+        ("puyo", "chains += 1", "chains += 1; print('step', chains)", "'step 1'"),
+        ("puyo", "chains += 1", "chains += 1; print(popped)", "'1'"),
+        ("puyo", "print(chains)", "print('answer:', chains)", "'answer: 0'"),
+        ("dice", "top, bottom = 1, 6", "top, bottom = 1, 6; print(n, m)", "such as '"),
+    ],
+)
+def test_extra_output_is_told_from_a_wrong_answer(problem, old, new, example):
+    report = check(problem, running(edited(problem, (old, new))))
+    assert [hint.name for hint in report.hints] == ["extra-output", "otherwise-right"]
+    assert example in report.hints[0].text
+    assert (report.verdict, report.diagnosis) == ("WA", None)
+
+
+def test_what_is_left_beside_extra_output_is_diagnosed():
+    report = check("dice", running(source_of("x-y-swapped") + "print(grid)"))
+    assert [hint.name for hint in report.hints[:2]] == ["extra-output", "otherwise-wrong"]
+    assert report.diagnosis.name == "x-y-swapped"
+
+
+def test_a_number_for_an_ignored_command_is_not_a_debug_print():
+    report = check("dice", running(source_of("prints-when-ignored")))
+    assert "extra-output" not in hints(report)
+    assert "would leave the map" in hints(report)["only-when"]
+
+
+@pytest.mark.parametrize(
+    ("problem", "source", "name"),
+    [
+        ("dice", source_of("no-separator"), "no-separator"),
+        ("dice", edited("dice", ("print(d[top])", "pass")), "no-output"),
+        ("puyo", "print(1)", "same-output"),
+        ("dice", RIGHT["puyo"], "other-problem"),
+        ("puyo", RIGHT["dice"], "other-problem"),
+    ],
+    ids=["joined", "silent", "constant", "puyo-as-dice", "dice-as-puyo"],
+)
+def test_a_plain_fault_gets_its_one_hint(problem, source, name):
+    assert list(hints(check(problem, running(source)))) == [name]
+
+
+def test_a_report_with_hints_is_pickled_under_public_names_and_an_older_one_has_none():
+    report = check("puyo", running("print(1)"))
+    assert pickle.loads(pickle.dumps(report)) == report
+    assert b"._" not in pickle.dumps(report, 0).replace(b"copy_reg\n_", b"")
+    older = replace(report)
+    del vars(older)["hints"]
+    assert pickle.loads(pickle.dumps(older)).hints == ()
+
+
+def test_an_exception_is_named_with_its_line(check_file):
+    source = edited("puyo", ("seen[r][c] = True", "sen[r][c] = True"))
+    report = check_file("puyo", "my sol.py", source)
+    assert report.diagnosis is None
+    assert hints(report)["exception"].startswith("Line 14: NameError: name 'sen' is not defined")
+    assert hints(report)["exception"].endswith("\n    sen[r][c] = True")
+
+
+def test_a_file_that_is_read_is_named_and_the_rest_is_tried(check_file):
+    source = "import sys\n# sys.stdin = open('old.txt')\nsys.stdin = open('input.txt')\n"
+    report = check_file("dice", "a.py", source + RIGHT["dice"])
+    assert [hint.name for hint in report.hints] == ["reads-file", "otherwise-right"]
+    assert report.hints[0].text.startswith("Line 3 opens the file input.txt.")
+
+
+def test_a_file_that_is_not_read_is_not_blamed(check_file):
+    source = "import sys\nif len(sys.argv) > 1: sys.stdin = open('input.txt')\nprint(len(input()))"
+    assert list(hints(check_file("puyo", "a.py", source))) == ["same-output"]
+
+
+def test_a_module_beside_the_source_is_named(check_file, tmp_path):
+    (tmp_path / "helpers.py").write_text("")
+    report = check_file("puyo", "a.py", "import helpers")
+    assert hints(report)["imports-module"].startswith("It imports helpers,")
+
+
+def test_a_loop_variable_is_blamed_only_if_another_name_mends_it(check_file):
+    source = edited("puyo", (REMOVE, 'for r, c in group: board[r][c] = "."'))
+    report = check_file("puyo", "a.py", source)
+    assert "line 55 overwrites c, r" in hints(report)["loop-variable"]
+    report = check_file("puyo", "a.py", source.replace("print(chains)", "print(9)"))
+    assert "loop-variable" not in hints(report)
+
+
+def test_a_syntax_error_is_named_with_its_line(check_file):
+    report = check_file("dice", "a.py", "x = 1\nwhile\n")
+    assert hints(report) == {"compile-error": "Line 2: SyntaxError: invalid syntax\n    while"}
+
+
+@needs_gcc
+@pytest.mark.parametrize(
+    ("name", "source", "hint"),
+    [
+        ("a.c", "#include <cstdio>\nint main() {}", "cpp-in-c-file"),
+        ("a.cpp", "consteval int f() { return 0; }\nint main() { return f(); }", "newer-standard"),
+        ("a.c", "int main() { return missing; }", "compile-error"),
+    ],
+)
+def test_a_compile_error_gets_the_change_that_mends_it(check_file, name, source, hint):
+    report = check_file("puyo", name, source)
+    assert (report.verdict, list(hints(report))) == ("CE", [hint])
+
+
+@needs_gcc
+def test_a_missing_return_is_found_by_the_compiler(check_file):
+    source = (
+        "#include <cstdio>\nint seen;\nbool visit() { seen++; }\n"
+        "int main() { for (int c; (c = getchar()) > 0;) if (c > 64 && visit()) seen = -1;\n"
+        'printf("%d", seen); }'
+    )
+    report = check_file("puyo", "a.cpp", source)
+    assert report.diagnosis is None
+    assert hints(report)["compiler-warning"].startswith("Line 3: the compiler warns: no return")
+
+
+@needs_gcc
+def test_an_index_out_of_range_is_found_by_the_sanitizer(check_file):
+    report = check_file("dice", "a.c", compiled_source("dice.c").replace("[20][20]", "[20][10]"))
+    assert "Line 21: a sanitizer found: index 10 out of bounds" in hints(report)["sanitizer"]
