@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from known import ANY_RULES, KERNEL_RULES, board
 
@@ -31,10 +31,11 @@ def test_the_table_and_the_codes_never_change():
         "chains simulate field_pack field_unpack field_chains field_simulate field_placements "
         "field_place field_heights field_hash dice_step dice_run"
     )
-    assert " ".join(sorted(BAD, key=BAD.get, reverse=True)[:8]) == (
-        "POINTER RULES CELL FLOATING PLACEMENT POSITION MOVE SIZE"
+    assert " ".join(members[12:18]) == "legal step expand drop_garbage triggers game_pairs"
+    assert " ".join(sorted(BAD, key=BAD.get, reverse=True)[:9]) == (
+        "POINTER RULES CELL FLOATING PLACEMENT POSITION MOVE SIZE NUMBER"
     )
-    assert (capi.FIELD.itemsize, capi.DIE.itemsize) == (48, 16)
+    assert (capi.FIELD.itemsize, capi.DIE.itemsize, capi.TRIGGER.itemsize) == (48, 16, 16)
 
 
 @given(ANY_RULES, st.sampled_from([0, 1, 40]))
@@ -99,6 +100,55 @@ def test_a_field_of_noise_gives_some_answer(rules):
         assert call(capi.field_simulate, native, field, score) >= 0
 
 
+def check_outputs(function, inputs, expected):
+    outs = [np.full_like(array, 1) for array in expected]
+    assert call(function, *inputs, *outs) == 0
+    assert all(map(np.array_equal, outs, expected))
+
+
+@settings(max_examples=20)
+@given(ANY_RULES, st.sampled_from([0, 1, 140]), st.integers(0, 999))
+def test_whole_games(rules, count, seed):
+    rng, boards = np.random.default_rng(seed), puyo.random_boards(count, seed=seed, rules=rules)
+    pairs = rng.integers(1, len(rules.colors) + 1, (count, 2), np.uint8)
+    batch, options = (capi.rules_array(rules), boards, count), {"rules": rules, "backend": "flood"}
+    for given_pairs in (pairs, None):
+        masks = puyo.legal(boards, given_pairs, **options)
+        check_outputs(capi.legal, (*batch, given_pairs), [masks])
+
+    children, made = puyo.expand(boards, pairs, **options), np.zeros(1, np.uintp)
+    expected = vars(children) | {"placements": (children.placements @ [4, 1]).astype(np.uint8)}
+    outs = [np.empty((masks.size, *a.shape[1:]), a.dtype) for a in expected.values()]
+    assert call(capi.expand, *batch, pairs, made, *outs) == 0
+    assert all(map(np.array_equal, [out[: made[0]] for out in outs], expected.values()))
+
+    parents, actions = children.parents[::9], expected["placements"][::9].copy()
+    moves = (batch[0], boards[parents], len(parents), pairs[parents], actions)
+    played = [expected[name][::9].copy() for name in ("chains", "score", "boards", "dead")]
+    check_outputs(capi.step, moves, played)
+
+    found = np.empty(count, capi.TRIGGER)
+    assert call(capi.triggers, *batch, 3, found) == 0
+    for name, array in vars(puyo.triggers(boards, 3, rules=rules)).items():
+        assert np.array_equal(found[name], array), name
+
+    for shape in [(count,), (count, rules.width)] * rules.garbage:
+        amounts = rng.integers(0, 9, shape, np.int32)
+        finals = puyo.drop_garbage(boards, amounts, seed=2**63 + seed, **options)
+        check_outputs(capi.drop_garbage, (*batch, amounts, len(shape) - 1, 2**63 + seed), [finals])
+    check_outputs(capi.game_pairs, (seed, 5), [puyo.game_pairs(seed, colors=5)])
+
+
+def test_any_value_of_garbage_but_zero_only_allows_garbage():
+    rules, out = capi.rules_array(puyo.TSU), np.zeros(99, np.int64)
+    rules[5] = 2
+    hard, field = np.zeros((13, 6), np.uint8), np.zeros(1, capi.FIELD)
+    hard[-1, 0] = 254
+    assert call(capi.chains, rules, hard, 1, out) == BAD["CELL"]
+    assert call(capi.legal, rules, hard, 1, None, out) == BAD["CELL"]
+    assert call(capi.field_pack, rules, hard | (hard > 0), field) == 0
+
+
 def test_dice():
     grids, starts, moves = dice.random_games(40, seed=0, shape=(3, 4), moves=30)
     expected, each = dice.run(grids, starts, moves), np.zeros(40, capi.DIE)
@@ -117,6 +167,8 @@ def test_dice():
 def test_error_codes():
     field, out, die = field_of(board("")), np.zeros(99, np.int64), np.zeros(1, capi.DIE)
     outside = np.array([(0, 2**16, [0] * 6)] * 32, capi.DIE)
+    empty, pair = np.zeros(78, np.uint8), np.array([1, 2], np.uint8)
+    tsu = capi.rules_array(puyo.TSU)
     failures = [
         ("POINTER", capi.chains, None, out, 1, out),
         ("POINTER", capi.simulate, BOJ, out, 1, out, None, out),
@@ -131,6 +183,21 @@ def test_error_codes():
             ("PLACEMENT", capi.field_place, BOJ, field, 1, 2, code)
             for code in (-1, 3, 21, 24, 2**31 - 1)
         ],
+        ("POINTER", capi.legal, None, empty, 1, None, out),
+        ("POINTER", capi.step, BOJ, empty, 1, pair, None, out, out, out, out),
+        ("POINTER", capi.expand, BOJ, empty, 0, pair, None, *[out] * 6),
+        ("POINTER", capi.game_pairs, 0, 4, None),
+        ("RULES", capi.triggers, -BOJ, empty, 1, 1, out),
+        ("RULES", capi.drop_garbage, BOJ, empty, 1, empty, 0, 0, out),
+        ("CELL", capi.legal, BOJ, empty, 1, pair + 4, out),
+        ("CELL", capi.step, BOJ, empty, 1, pair - 1, empty, out, out, out, out),
+        ("FLOATING", capi.triggers, BOJ, np.eye(12, 6, dtype=np.uint8), 1, 1, out),
+        ("PLACEMENT", capi.step, BOJ, empty, 1, pair, pair + 2, out, out, out, out),
+        ("PLACEMENT", capi.step, BOJ, empty, 1, pair, pair + 23, out, out, out, out),
+        ("NUMBER", capi.drop_garbage, tsu, empty, 1, -np.ones(1, np.int32), 0, 0, out),
+        ("NUMBER", capi.triggers, BOJ, empty, 1, -1, out),
+        ("NUMBER", capi.game_pairs, 65536, 4, out),
+        ("NUMBER", capi.game_pairs, 0, 6, out),
         ("POSITION", capi.dice_run, out, 32, 1, 1, outside, out, 1, out, out),
         ("MOVE", capi.dice_step, out, 1, 1, die, 257),
         ("SIZE", capi.dice_step, out, 0, 1, die, 1),

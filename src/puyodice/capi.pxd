@@ -1,6 +1,6 @@
 # The C API for Cython: `from puyodice.capi cimport puyodice_api, puyodice_import`.
 # Add puyodice.get_include() to include_dirs. puyodice.h documents each function.
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "puyodice.h" nogil:
@@ -16,6 +16,7 @@ cdef extern from "puyodice.h" nogil:
         PUYODICE_BAD_POSITION
         PUYODICE_BAD_MOVE
         PUYODICE_BAD_SIZE
+        PUYODICE_BAD_NUMBER
 
     const char *PUYODICE_CAPSULE
 
@@ -24,6 +25,12 @@ cdef extern from "puyodice.h" nogil:
 
     ctypedef struct puyodice_field:
         uint16_t planes[3][8]
+
+    ctypedef struct puyodice_trigger:
+        int64_t score
+        uint16_t chains, added
+        int8_t column
+        uint8_t color
 
     ctypedef struct puyodice_die:
         int32_t row, column
@@ -65,6 +72,28 @@ cdef extern from "puyodice.h" nogil:
             uint8_t *grids, size_t games, int rows, int columns, puyodice_die *dice,
             const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
         ) noexcept nogil
+        int (*legal)(
+            const puyodice_rules *, const uint8_t *cells, size_t count, const uint8_t *pairs,
+            uint8_t *masks,
+        ) noexcept nogil
+        int (*step)(
+            const puyodice_rules *, const uint8_t *cells, size_t count, const uint8_t *pairs,
+            const uint8_t *actions, uint16_t *chains, int64_t *scores, uint8_t *finals,
+            uint8_t *dead,
+        ) noexcept nogil
+        int (*expand)(
+            const puyodice_rules *, const uint8_t *cells, size_t count, const uint8_t *pairs,
+            size_t *made, uint16_t *chains, int64_t *scores, uint8_t *finals, int64_t *parents,
+            uint8_t *actions, uint8_t *dead,
+        ) noexcept nogil
+        int (*drop_garbage)(
+            const puyodice_rules *, const uint8_t *cells, size_t count, const int32_t *amounts,
+            int by_column, uint64_t seed, uint8_t *finals,
+        ) noexcept nogil
+        int (*triggers)(
+            const puyodice_rules *, const uint8_t *cells, size_t count, int most, puyodice_trigger *
+        ) noexcept nogil
+        int (*game_pairs)(int seed, int colors, uint8_t *pairs) noexcept nogil
 
 
 cdef extern from "puyodice.h":

@@ -18,10 +18,13 @@ from puyodice.puyo.internal import checked_rules, native_rules
 __all__ = [
     "DIE",
     "FIELD",
+    "TRIGGER",
     "address",
     "chains",
     "dice_run",
     "dice_step",
+    "drop_garbage",
+    "expand",
     "field_chains",
     "field_hash",
     "field_heights",
@@ -30,8 +33,12 @@ __all__ = [
     "field_placements",
     "field_simulate",
     "field_unpack",
+    "game_pairs",
+    "legal",
     "rules_array",
     "simulate",
+    "step",
+    "triggers",
 ]
 
 FIELD = np.dtype([("planes", np.uint16, (3, 8))])
@@ -39,6 +46,15 @@ FIELD = np.dtype([("planes", np.uint16, (3, 8))])
 
 DIE = np.dtype([("row", np.int32), ("column", np.int32), ("faces", np.uint8, (6,))], align=True)
 """`puyodice_die`."""
+
+TRIGGER = np.dtype(
+    {
+        "names": ["score", "chains", "added", "column", "color"],
+        "formats": [np.int64, np.uint16, np.uint16, np.int8, np.uint8],
+    },
+    align=True,
+)
+"""`puyodice_trigger`."""
 
 
 def address() -> int:
@@ -73,3 +89,12 @@ field_heights = _function(9, _pointer, _pointer, _pointer)
 field_hash = _function(10, _pointer, _pointer)
 dice_step = _function(11, _pointer, _int, _int, _pointer, _int)
 dice_run = _function(12, _pointer, _size, _int, _int, _pointer, _pointer, _size, _pointer, _pointer)
+
+_batch = _pointer, _pointer, _size
+
+legal = _function(13, *_batch, _pointer, _pointer)
+step = _function(14, *_batch, *[_pointer] * 6)
+expand = _function(15, *_batch, *[_pointer] * 8)
+drop_garbage = _function(16, *_batch, _pointer, _int, ctypes.c_uint64, _pointer)
+triggers = _function(17, *_batch, _int, _pointer)
+game_pairs = _function(18, _int, _int, _pointer)

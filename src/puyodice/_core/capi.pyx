@@ -10,14 +10,8 @@ from puyodice._core.dice.roller cimport roll_games, step_once
 from puyodice._core.dispatch cimport backend_number
 from puyodice._core.puyo.engine cimport find_kernel
 from puyodice._core.puyo.flood cimport valid_rules
-from puyodice._core.puyo.kernel cimport PD_WIDTH, pd_drops, pd_fits, pd_kernel
-from puyodice._core.puyo.placing cimport (
-    can_place,
-    drops_for,
-    find_reach,
-    list_placements,
-    valid_pair,
-)
+from puyodice._core.puyo.kernel cimport PD_WIDTH, pd_drops, pd_drops_for, pd_fits, pd_kernel
+from puyodice._core.puyo.placing cimport can_place, find_reach, list_placements, valid_pair
 from puyodice.capi cimport (
     PUYODICE_API_VERSION,
     PUYODICE_BAD_CELL,
@@ -39,10 +33,21 @@ cdef const pd_kernel *batch_kernel = find_kernel(choose())
 cdef const pd_kernel *field_kernel = batch_kernel if batch_kernel else find_kernel("portable")
 
 
+cdef inline puyodice_rules core_rules(const puyodice_rules *rules) noexcept nogil:
+    """To callers `garbage` is a flag, but in the core a value of it asks for hard puyos."""
+    cdef puyodice_rules flagged = rules[0]
+    flagged.garbage = rules.garbage != 0
+    return flagged
+
+
+include "capi_games.pxi"
+
+
 cdef inline int check_field(const puyodice_rules *rules, bint pointers) noexcept nogil:
     if not rules or not pointers:
         return PUYODICE_BAD_POINTER
-    return 0 if valid_rules(rules) and pd_fits(rules) else PUYODICE_BAD_RULES
+    cdef puyodice_rules flagged = core_rules(rules)
+    return 0 if valid_rules(rules) and pd_fits(&flagged) else PUYODICE_BAD_RULES
 
 
 cdef int resolve(
@@ -53,8 +58,10 @@ cdef int resolve(
         return PUYODICE_BAD_POINTER
     if not valid_rules(rules):
         return PUYODICE_BAD_RULES
+    cdef puyodice_rules flagged = core_rules(rules)
     return resolve_cells(
-        rules, batch_kernel if pd_fits(rules) else NULL, cells, count, False, counts, scores, finals
+        &flagged, batch_kernel if pd_fits(&flagged) else NULL, cells, count, False,
+        counts, scores, finals,
     )
 
 
@@ -131,9 +138,9 @@ cdef int field_place(
         return code
     if not can_place(rules, heights, find_reach(rules, heights), placement):
         return PUYODICE_BAD_PLACEMENT
-    drops = drops_for(placement, pivot, child)
-    fields.drop_on_field(rules, field, drops.columns[0], drops.colors[0])
-    fields.drop_on_field(rules, field, drops.columns[1], drops.colors[1])
+    drops = pd_drops_for(placement, pivot, child)
+    field_kernel.field_drop(rules, field, drops.columns[0], drops.colors[0])
+    field_kernel.field_drop(rules, field, drops.columns[1], drops.colors[1])
     return 0
 
 
@@ -184,6 +191,12 @@ cdef puyodice_api table = puyodice_api(
     field_hash,
     dice_step,
     dice_run,
+    legal,
+    step,
+    expand,
+    drop_garbage,
+    triggers,
+    &game_pairs,
 )
 
 capsule = PyCapsule_New(&table, PUYODICE_CAPSULE, NULL)

@@ -12,7 +12,7 @@
  *   - outputs do not overlap inputs, unless a function says that it works in place;
  *   - a puyodice_field was made by field_pack under the same rules, or is all zero (empty);
  *     any other gives a meaningless result, but never an access out of bounds;
- *   - the thread has 128 KiB of stack to spare.
+ *   - the thread has 64 KiB of stack to spare.
  */
 #ifndef PUYODICE_H
 #define PUYODICE_H
@@ -25,7 +25,7 @@ extern "C" {
 #endif
 
 /* Later versions only append to puyodice_api, so any table of this version or higher will do. */
-#define PUYODICE_API_VERSION 1
+#define PUYODICE_API_VERSION 2
 #define PUYODICE_CAPSULE "puyodice._core.capi.capsule"
 
 enum {
@@ -36,7 +36,8 @@ enum {
     PUYODICE_BAD_PLACEMENT = -5, /* off the board, or out of reach */
     PUYODICE_BAD_POSITION = -6,  /* a die off its map */
     PUYODICE_BAD_MOVE = -7,
-    PUYODICE_BAD_SIZE = -8
+    PUYODICE_BAD_SIZE = -8,
+    PUYODICE_BAD_NUMBER = -9     /* an amount, a count of puyos or colours, or a seed */
 };
 
 /* Cells are height x width bytes, top row first: 0 is empty, 1 to colors a puyo, and: */
@@ -63,6 +64,14 @@ typedef struct {
 
 /* A placement is 4 * the pivot's column + the rotation: the child 0 above, 1 right, 2 below, 3 left. */
 enum { PUYODICE_FIELD_PLACEMENTS = 24 };
+
+/* The best chain that a pair can fire. If there is none, `column` is -1 and the rest are 0. */
+typedef struct {
+    int64_t score;
+    uint16_t chains, added;
+    int8_t column;
+    uint8_t color;
+} puyodice_trigger;
 
 /* A die on a map. The faces are top, bottom, north, south, east, west. */
 typedef struct {
@@ -103,6 +112,31 @@ typedef struct {
      * `tops` and `rolled` take games x length bytes. Returns 0. */
     int (*dice_run)(uint8_t *grids, size_t games, int rows, int columns, puyodice_die *dice,
                     const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled);
+
+    /* Version 2: whole games, on batches under any rules. Each is the Python function of that name,
+     * and returns 0. `pairs` has a pivot and a child for each board, and an action is a placement. */
+
+    /* Writes count x 4 x width bytes, 1 for each legal action. `pairs` may be NULL; if not, only
+     * distinct actions count. */
+    int (*legal)(const puyodice_rules *rules, const uint8_t *cells, size_t count,
+                 const uint8_t *pairs, uint8_t *masks);
+    /* Plays a move and its chain on each board. */
+    int (*step)(const puyodice_rules *rules, const uint8_t *cells, size_t count,
+                const uint8_t *pairs, const uint8_t *actions,
+                uint16_t *chains, int64_t *scores, uint8_t *finals, uint8_t *dead);
+    /* Plays every distinct move, and sets `*made` to their number. Each other output needs room for
+     * count x 4 x width children. */
+    int (*expand)(const puyodice_rules *rules, const uint8_t *cells, size_t count,
+                  const uint8_t *pairs, size_t *made, uint16_t *chains, int64_t *scores,
+                  uint8_t *finals, int64_t *parents, uint8_t *actions, uint8_t *dead);
+    /* `amounts` has a total for each board or, if `by_column`, count x width numbers. */
+    int (*drop_garbage)(const puyodice_rules *rules, const uint8_t *cells, size_t count,
+                        const int32_t *amounts, int by_column, uint64_t seed, uint8_t *finals);
+    /* The best chain that a pair can fire on each board, by adding up to `most` puyos. */
+    int (*triggers)(const puyodice_rules *rules, const uint8_t *cells, size_t count, int most,
+                    puyodice_trigger *triggers);
+    /* Writes 256 bytes: the 128 pairs of a seed below 65,536, with 3 to 5 colours. */
+    int (*game_pairs)(int seed, int colors, uint8_t *pairs);
 } puyodice_api;
 
 #ifdef Py_PYTHON_H

@@ -1,6 +1,7 @@
 """Chains on many boards at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,19 +12,31 @@ from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import public_in
 from puyodice._core.puyo import batch as native
 from puyodice.puyo._board import POINTS_PER_GARBAGE
-from puyodice.puyo._packed import Packed
+from puyodice.puyo._packed import Index, Packed
 from puyodice.puyo._rules import Rules
 from puyodice.puyo._source import Boards, Source
 
 
-@public_in("puyodice.puyo")
 @dataclass(frozen=True, eq=False)
-class Outcomes:
-    """The whole chain of each board. `boards` holds the final boards."""
+class Entries:
+    """Arrays with one entry each for the same things. Indexing this indexes them all."""
 
     chains: NDArray[np.uint16]
+
+    def __len__(self) -> int:
+        return len(self.chains)
+
+    def __bool__(self) -> bool:
+        return True  # Even with no entry, or a single one that has no length.
+
+    def __getitem__(self, index: Index) -> Self:
+        return type(self)(*(getattr(self, field.name)[index] for field in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Scored(Entries):
     score: NDArray[np.int64]
-    boards: Bytes
+    boards: Any
 
     @property
     def garbage_sent(self) -> NDArray[np.int64]:
@@ -33,7 +46,19 @@ class Outcomes:
     @property
     def all_clear(self) -> NDArray[np.bool_]:
         """Whether the chain emptied the board."""
-        return np.asarray((self.chains > 0) & ~self.boards[:, -1].any(axis=1))
+        return np.asarray((self.chains > 0) & ~self._floors().any(axis=-1))
+
+    def _floors(self) -> NDArray[Any]:
+        """For each column of each board, 0 if it is empty."""
+        return np.asarray(self.boards)[..., -1, :]
+
+
+@public_in("puyodice.puyo")
+@dataclass(frozen=True, eq=False)
+class Outcomes(Scored):
+    """The whole chain of each board. `boards` holds the final boards."""
+
+    boards: Bytes
 
 
 def chains(

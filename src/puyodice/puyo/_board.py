@@ -11,10 +11,12 @@ from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_i
 from puyodice._core.puyo.board import NativeBoard
 from puyodice._core.puyo.engine import Engine
 from puyodice.puyo._formats.text import parse_cells
-from puyodice.puyo._pairs import Placement, pair_codes
+from puyodice.puyo._pairs import Pair, Placement, pair_codes
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for, name_of, symbols
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from numpy.typing import ArrayLike, DTypeLike, NDArray
 
     from puyodice.render.replay import PuyoReplay
@@ -30,14 +32,17 @@ class Board(NativeBoard):
 
     `cells` is a (height, width) array, top row first: 0 is empty, 1 upward follow
     `rules.colors`, and 255 is garbage. With `settle`, floating puyos drop instead of being refused.
+    The rules default to `BOJ`, or to those of `cells` if that is a `Board`.
     """
 
     __slots__ = ("_rules",)
     _rules: Rules
 
-    def __new__(cls, cells: ArrayLike, *, rules: Rules = BOJ, settle: bool = False) -> Self:
+    def __new__(cls, cells: ArrayLike, *, rules: Rules | None = None, settle: bool = False) -> Self:
         from puyodice.puyo._cells import one_board
 
+        if rules is None:
+            rules = cells.rules if isinstance(cells, Board) else BOJ
         return cls._of(one_board(cells, checked_rules(rules), settle), rules, settle=settle)
 
     @classmethod
@@ -79,22 +84,16 @@ class Board(NativeBoard):
     def rules(self) -> Rules:
         return self._rules
 
-    @property
-    def dead(self) -> bool:
-        """Whether the top visible cell of the column where pairs appear is filled."""
-        rules = self._rules
-        return self._cells[rules.hidden * rules.width + (rules.width - 1) // 2] != 0
-
     def simulate(self) -> Outcome:
         """Pop and drop until nothing pops."""
         chains, score, cells = self._resolve()
         return Outcome(chains, score, self._with(cells) if chains else self, self)
 
-    def placements(self, pair: str) -> list[Placement]:
+    def placements(self, pair: Pair) -> list[Placement]:
         """The distinct placements that `pair` can reach: of 22, or of 11 if it has one colour."""
         return list(map(_placement, self._placements(*pair_codes(pair, self._rules))))
 
-    def place(self, pair: str, placement: tuple[int, int]) -> Board:
+    def place(self, pair: Pair, placement: tuple[int, int]) -> Board:
         """The board once `pair` (pivot, then child) has landed, before anything pops."""
         try:
             column, rotation = placement
@@ -104,16 +103,15 @@ class Board(NativeBoard):
         rotation = whole_number("the rotation", rotation, 0, 3)
         cells = self._place(*pair_codes(pair, self._rules), 4 * column + rotation)
         if cells is None:
-            off_board = (column, rotation) in {(0, 3), (self._rules.width - 1, 1)}
-            reason = "puts the child off the board" if off_board else "cannot be reached"
-            raise InputError(f"placement ({column}, {rotation}) {reason}")
+            raise InputError(why_not_placed(column, rotation, self._rules))
         return self._with(cells)
 
     def potential(self, k: int) -> int:
         """The longest chain set off by adding up to `k` puyos of one colour to one column."""
-        from puyodice.puyo._moves import potential
+        return self._potential(min(whole_number("k", k, 0), self._rules.height))
 
-        return int(potential([self], k)[0])
+    def _drop_garbage(self, counts: Sequence[int]) -> Board:
+        return self._with(self._with_garbage(counts))
 
     def _rows(self) -> list[str]:
         text, width = (
@@ -171,6 +169,12 @@ def checked_board(board: object) -> Board:
     if not isinstance(board, Board):
         raise InputError(f"expected a puyo.Board, not {brief(board)}")
     return board
+
+
+def why_not_placed(column: int, rotation: int, rules: Rules) -> str:
+    off_board = (column, rotation) in {(0, 3), (rules.width - 1, 1)}
+    reason = "puts the child off the board" if off_board else "cannot be reached"
+    return f"placement ({column}, {rotation}) {reason}"
 
 
 @functools.cache

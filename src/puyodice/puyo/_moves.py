@@ -9,14 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyodice._base.arrays import Bytes, allocate
-from puyodice._base.errors import InputError, whole_number
+from puyodice._base.errors import InputError
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import public_in
 from puyodice._core.puyo import expansion, features
 from puyodice.puyo._batch import Outcomes
-from puyodice.puyo._pairs import pair_codes
-from puyodice.puyo._rules import Rules
-from puyodice.puyo._source import Boards, Source
+from puyodice.puyo._board import Board
+from puyodice.puyo._per_board import Pairs, PairsLike, pair_bytes
+from puyodice.puyo._rules import BOJ, Rules, engine_for
+from puyodice.puyo._source import CHANGED, Boards, Source
+from puyodice.puyo._triggers import potential as potential
+
+_CHILDREN_TYPES = tuple(map(np.dtype, ["u2", "i8", "u1", "i8", "u1", "?"]))
 
 
 @public_in("puyodice.puyo")
@@ -34,60 +38,84 @@ class Children(Outcomes):
 
 def expand(
     boards: Boards,
-    pair: str,
+    pair: PairsLike,
     *,
     rules: Rules | None = None,
     settle: bool = False,
     threads: int | None = None,
     backend: str | None = None,
 ) -> Children:
-    """Drop `pair` in every way that `Board.placements` lists, on every board, and resolve each."""
+    """Drop `pair` in every way that `Board.placements` lists, on every board, and resolve each.
+
+    `pair` is one for all the boards, or one for each.
+    """
+    if threads is None and (alone := _expand_alone(boards, pair, rules, backend)):
+        return Children(*alone)
     source = Source(boards, rules, settle, backend)
-    pivot, child = pair_codes(pair, source.rules)
+    pairs = Pairs(pair, source.rules, source.count)
     size = source.slice_size(work=8 * source.rules.width)
     counts = [0] * -(-source.count // size)
 
     def count(part: slice) -> None:
         counts[part.start // size] = expansion.count_children(
-            source.engine, source.checked(part), part.stop - part.start, pivot, child
+            source.engine, source.checked(part), part.stop - part.start, pairs.part(part)
         )
 
     for_each_slice(count, source.count, size, 1)
     *offsets, total = accumulate(counts, initial=0)
-    arrays = allocate(
-        ((total,), np.uint16),
-        ((total,), np.int64),
-        ((total, source.rules.height, source.rules.width), np.uint8),
-        ((total,), np.int64),
-        ((total, 2), np.uint8),
-        ((total,), np.bool_),
-    )
+    entries = (), (), (source.rules.height, source.rules.width), (), (2,), ()
+    shapes = [(total, *entry) for entry in entries]
+    arrays = allocate(*zip(shapes, _CHILDREN_TYPES, strict=True))
 
     def fill(part: slice) -> None:
         offset, room = offsets[part.start // size], counts[part.start // size]
-        parents, outs = source.checked(part), [array[offset:] for array in arrays]
+        parents, outs = source.checked(part), tuple(array[offset:] for array in arrays)
         made = expansion.expand(
-            source.engine, parents, part.stop - part.start, pivot, child, part.start, room, *outs
+            source.engine, parents, part.stop - part.start, pairs.part(part), part.start, room, outs
         )
         if made != room:
-            raise InputError("the boards were changed while they were being read")
+            raise InputError(CHANGED)
+
+    def finish(part: slice) -> None:
+        outs = tuple(array[part] for array in arrays)
+        expansion.finish(source.engine, part.stop - part.start, outs)
 
     for_each_slice(fill, source.count, size, threads)
+    if not source.on_kernel:
+        for_each_slice(finish, total, source.slice_size(), threads)
     return Children(*arrays)
 
 
+def _expand_alone(
+    boards: Any, pair: PairsLike, rules: Rules | None, backend: str | None
+) -> tuple[NDArray[Any], ...] | None:
+    """A short cut for one board, where checking and slicing would cost most. None declines."""
+    kind = type(boards)
+    if kind is list and len(boards) == 1 and isinstance(board := boards[0], Board):
+        if rules is not None and rules is not board._rules:
+            return None
+        rules, cells = board._rules, board._cells
+        engine = board._engine if backend is None else engine_for(rules, backend)
+    elif kind is np.ndarray and type(rules := BOJ if rules is None else rules) is Rules:
+        if boards.shape != (1, rules.height, rules.width) or boards.dtype.char != "B":
+            return None
+        cells, engine = boards.tobytes(), engine_for(rules, backend)
+    else:
+        return None
+    if isinstance(pair, str):
+        codes = pair_bytes(pair, rules.colors)
+    else:
+        codes = bytes(Pairs(pair, rules, 1).part(slice(1)))
+    return expansion.expand_alone(engine, cells, codes, np.empty, _CHILDREN_TYPES)
+
+
 def _measure(
-    source: Source,
-    native: Callable[..., None],
-    out: NDArray[Any],
-    threads: int | None,
-    *arguments: int,
-    work: int = 4,
+    source: Source, native: Callable[..., None], out: NDArray[Any], threads: int | None
 ) -> NDArray[Any]:
     def measure(part: slice) -> None:
-        native(source.engine, source.checked(part), part.stop - part.start, *arguments, out[part])
+        native(source.engine, source.checked(part), part.stop - part.start, out[part])
 
-    for_each_slice(measure, source.count, source.slice_size(work), threads)
+    for_each_slice(measure, source.count, source.slice_size(work=4), threads)
     return out
 
 
@@ -106,23 +134,6 @@ def hashes(
     """`Board.hash64` of each board."""
     source = Source(boards, rules, settle)
     return _measure(source, features.hashes, np.empty(source.count, np.uint64), threads)
-
-
-def potential(
-    boards: Boards,
-    k: int,
-    *,
-    rules: Rules | None = None,
-    settle: bool = False,
-    threads: int | None = None,
-    backend: str | None = None,
-) -> NDArray[np.uint16]:
-    """For each board, the longest chain set off by up to `k` puyos of one colour in one column."""
-    source = Source(boards, rules, settle, backend)
-    k = min(whole_number("k", k, 0), source.rules.height)
-    trials = 1 + source.rules.width * len(source.rules.colors) * k
-    out = np.empty(source.count, np.uint16)
-    return _measure(source, features.potential, out, threads, k, work=trials)
 
 
 def default_evaluation(boards: Bytes, rules: Rules, threads: int | None) -> NDArray[np.int32]:

@@ -1,26 +1,32 @@
 """Boards in the kernel's own layout."""
 
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from puyodice._base.arrays import Bytes, allocate
-from puyodice._base.errors import InputError, counted
+from puyodice._base.arrays import Bytes, Integers, allocate, first_outside
+from puyodice._base.errors import InputError, brief, counted
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
 from puyodice._core.backend import FLOOD
 from puyodice._core.dispatch import BACKENDS
 from puyodice._core.puyo import batch as native
 from puyodice._core.puyo.engine import Engine
+from puyodice.puyo._board import Board
 from puyodice.puyo._rules import Rules, engine_for, name_of
 
-_UNPACKED_AT_ONCE = 1 << 17
+Index = SupportsIndex | slice | ArrayLike
+
+_CELLS_AT_ONCE = 1 << 23
 
 
 @public_in("puyodice.puyo")
 class Packed:
-    """Checked boards in the kernel's own layout, made by `pack`. Opaque and immutable."""
+    """Checked boards in the kernel's own layout, made by `pack`. Opaque and immutable.
+
+    An index gives a `Board`; a slice, a mask or an array of indices gives a new `Packed`.
+    """
 
     __slots__ = ("_count", "_data", "_engine", "_rules")
     _count: int
@@ -65,8 +71,39 @@ class Packed:
         def work(part: slice) -> None:
             native.unpack(self._engine, self._part(part), part.stop - part.start, cells[part])
 
-        for_each_slice(work, self._count, _UNPACKED_AT_ONCE, 1)
+        for_each_slice(work, self._count, self._slice_size(), 1)
         return cells
+
+    def _slice_size(self) -> int:
+        blocks = _CELLS_AT_ONCE // (self._rules.height * self._rules.width * native.BLOCK_BOARDS)
+        return blocks * native.BLOCK_BOARDS
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> Board: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, index: Index) -> Self: ...
+    def __getitem__(self, index: Any) -> Board | Self:
+        if isinstance(index, slice):
+            return self._select(range(self._count)[index])
+        indices = _checked_indices(index, self._count)
+        if indices.ndim:
+            return self._select(indices)
+        return Board._of(self._select(indices.reshape(1)).unpack().tobytes(), self._rules)
+
+    def _select(self, indices: range | Integers) -> Self:
+        chosen = self._blank(len(indices), self._rules)
+
+        def work(part: slice) -> None:
+            some = indices[part]
+            if isinstance(some, range):
+                some = some[0] + some.step % self._count * np.arange(len(some))
+            wrapped = some.astype(np.int64) % self._count
+            native.select(
+                self._engine, self._data, self._count, wrapped, len(some), chosen._part(part)
+            )
+
+        for_each_slice(work, len(indices), min(self._slice_size(), 1 << 15), 1)
+        return chosen
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -91,3 +128,20 @@ class Packed:
         if extra or not native.pack(packed._engine, cells, count, False, packed._data):
             raise InputError("this pickle of packed boards is damaged")
         return packed
+
+
+def _checked_indices(index: ArrayLike, count: int) -> Integers:
+    """As NumPy takes them, and with its exception, which also ends a loop over the boards."""
+    indices = np.asarray(index)
+    if indices.dtype == np.bool_ and indices.shape == (count,):
+        return np.flatnonzero(indices)
+    if indices.shape == (0,):
+        return np.empty(0, np.int64)
+    if isinstance(index, tuple) or indices.dtype.kind not in "iu" or indices.ndim > 1:
+        raise IndexError(
+            f"{counted(count, 'packed board')} can be indexed by a number, a slice, a row of "
+            f"numbers or a mask of that length, not {brief(index)}"
+        )
+    if (outside := first_outside(indices, -count, count - 1)) is not None:
+        raise IndexError(f"there is no board {indices[outside]} among {count:,}")
+    return indices

@@ -1,7 +1,7 @@
 """The one way in for every function that takes a batch of boards."""
 
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Mapping, Sequence, Sized, ValuesView
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,10 @@ from puyodice.puyo._cells import as_bytes, board_array, find_fault
 from puyodice.puyo._packed import Packed
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for, name_of
 
-Boards = Packed | ArrayLike | Sequence[Board]
+Unpacked = ArrayLike | Sequence[Board]
+Boards = Packed | Unpacked
+
+CHANGED = "the boards were changed while they were being read"
 
 # Slices take a millisecond or so, and need a few megabytes at most where cells are converted.
 _KERNEL_SLICE = 1 << 17
@@ -72,7 +75,7 @@ class Source:
         assert not isinstance(self.boards, Packed)
         fault = find_fault(self.boards[part], self.rules, self.settle)
         if fault is None:
-            raise InputError("the boards were changed while they were being read")
+            raise InputError(CHANGED)
         raise InputError(f"board {part.start + fault[0]}, {fault[1]}")
 
 
@@ -85,6 +88,7 @@ def _with_rules(boards: Boards, rules: Rules | None) -> tuple[Packed | Integers,
                 f"the boards were packed for {name_of(boards.rules)}, not {name_of(rules)}"
             )
         return boards, boards.rules
+    boards = _listed(boards)
     if isinstance(boards, list | tuple):
         values = {i: board for i, board in enumerate(boards) if isinstance(board, Board)}
         for index, board in values.items():
@@ -97,3 +101,16 @@ def _with_rules(boards: Boards, rules: Rules | None) -> tuple[Packed | Integers,
             cells = np.frombuffer(b"".join(board._cells for board in values.values()), np.uint8)
             return cells.reshape(-1, rules.height, rules.width), rules
     return board_array(boards, rules or BOJ), rules or BOJ
+
+
+def _listed(boards: Any) -> Unpacked:
+    """Any container that may hold `Board`s, as a list: NumPy would take their cells alone."""
+    if hasattr(boards, "__array__"):
+        array = np.asanyarray(boards)
+        return array.tolist() if array.dtype == object and array.ndim == 1 else array
+    ordered = isinstance(boards, ValuesView) or (
+        isinstance(boards, Sized) and hasattr(boards, "__getitem__")
+    )
+    if ordered and not isinstance(boards, list | str | bytes | memoryview | range | Mapping):
+        return list(boards)
+    return boards  # type: ignore[no-any-return]

@@ -48,6 +48,11 @@ def puyo_place(rows: Sequence[str], pair: str, placement: tuple[int, int]) -> li
     drops = [(pair[0], column), (pair[1], column + CHILD_OFFSET[rotation])]
     if rotation == BELOW:
         drops.reverse()
+    return drop(rows, drops)
+
+
+def drop(rows: Sequence[str], drops: Sequence[tuple[str, int]]) -> list[str]:
+    """Let each (puyo, column) fall in turn."""
     cells = [list(row) for row in rows]
     for puyo, where in drops:
         free_rows = [row for row in cells if row[where] == EMPTY]

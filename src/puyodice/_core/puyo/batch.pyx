@@ -1,12 +1,20 @@
 """Batches of boards. "Packed" means blocks on a kernel, and checked cells on the flood fill."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uintptr_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from puyodice._core.puyo cimport flood
 from puyodice._core.puyo.engine cimport Engine
 from puyodice._core.puyo.field cimport pack_field, unpack_field
-from puyodice._core.puyo.kernel cimport PD_BLOCK, blocks_for, pd_block, pd_kernel
+from puyodice._core.puyo.kernel cimport (
+    PD_BLOCK,
+    PD_PLANES,
+    PD_WIDTH,
+    blocks_for,
+    pd_block,
+    pd_kernel,
+)
+from puyodice._core.puyo.packed cimport Packed, borrow_packed
 from puyodice._core.memory cimport Borrowed
 from puyodice.capi cimport puyodice_field, puyodice_rules
 
@@ -55,9 +63,9 @@ cdef int resolve_alone(
     return 0
 
 
-cdef int resolve_by_kernel(
+cdef int count_by_kernel(
     const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells, size_t count,
-    bint settle, uint16_t *chains, int64_t *scores, uint8_t *finals,
+    bint settle, uint16_t *chains,
 ) noexcept nogil:
     cdef size_t size = rules.width * rules.height, first = 0, boards
     cdef pd_block space[SCRATCH_BLOCKS + 1]
@@ -68,14 +76,21 @@ cdef int resolve_by_kernel(
         code = kernel.pack(rules, cells + first * size, boards, settle, blocks)
         if code:
             return code
-        if finals:
-            kernel.simulate(
-                rules, blocks, boards, chains + first, scores + first, finals + first * size
-            )
-        else:
-            kernel.chains(rules, blocks, boards, chains + first, cells + (first + boards) * size)
+        kernel.chains(rules, blocks, boards, chains + first, cells + (first + boards) * size)
         first += boards
     return 0
+
+
+# Both have large frames. Calls through pointers keep a compiler from merging those into the
+# caller's, where they would add to the kernel's own.
+cdef int (*call_run_flood)(
+    const puyodice_rules *, const uint8_t *, size_t, bint, uint16_t *, int64_t *, uint8_t *
+) noexcept nogil
+cdef int (*call_count_by_kernel)(
+    const puyodice_rules *, const pd_kernel *, const uint8_t *, size_t, bint, uint16_t *
+) noexcept nogil
+call_run_flood = run_flood
+call_count_by_kernel = count_by_kernel
 
 
 cdef int resolve_cells(
@@ -87,10 +102,12 @@ cdef int resolve_cells(
     `finals` may be `cells`.
     """
     if not kernel:
-        return run_flood(rules, cells, count, settle, chains, scores, finals)
+        return call_run_flood(rules, cells, count, settle, chains, scores, finals)
     if count == 1 and not settle:
         return resolve_alone(rules, kernel, cells, chains, scores, finals)
-    return resolve_by_kernel(rules, kernel, cells, count, settle, chains, scores, finals)
+    if finals:
+        return kernel.simulate_cells(rules, cells, count, settle, chains, scores, finals)
+    return call_count_by_kernel(rules, kernel, cells, count, settle, chains)
 
 
 def resolve(
@@ -153,3 +170,33 @@ def unpack(Engine engine not None, packed, size_t count, boards):
             engine.kernel.unpack(&engine.rules, <const pd_block *>source, count, cells)
     elif count:
         memcpy(cells, memory.read(packed, count, engine.size), count * engine.size)
+
+
+def select(Engine engine not None, packed, size_t count, indices, size_t chosen, out):
+    """Packs the boards at the `chosen` int64 `indices`."""
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef const int64_t *given = <const int64_t *>memory.read(indices, chosen, sizeof(int64_t))
+    cdef pd_block *blocks = NULL
+    cdef uint8_t *cells = NULL
+    cdef size_t i, board
+    cdef int column, plane
+    if engine.kernel:
+        blocks = <pd_block *>memory.write(out, blocks_for(chosen), sizeof(pd_block))
+        if chosen % PD_BLOCK:
+            memset(blocks + chosen // PD_BLOCK, 0, sizeof(pd_block))
+    else:
+        cells = <uint8_t *>memory.write(out, chosen, engine.size)
+    with nogil:
+        for i in range(chosen):
+            board = <size_t>given[i]
+            if board >= count:
+                raise IndexError("no such board")
+            if cells:
+                memcpy(cells + i * boards.size, boards.cells + board * boards.size, boards.size)
+                continue
+            for column in range(PD_WIDTH):
+                for plane in range(PD_PLANES):
+                    blocks[i // PD_BLOCK].lanes[column][plane][i % PD_BLOCK] = (
+                        boards.blocks[board // PD_BLOCK].lanes[column][plane][board % PD_BLOCK]
+                    )

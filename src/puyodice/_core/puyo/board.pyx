@@ -1,21 +1,28 @@
 """One immutable board: the part of `puyo.Board` that must not cost a Python call."""
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from puyodice._core.puyo cimport flood
 from puyodice._core.puyo.engine cimport Engine
 from puyodice._core.puyo.field cimport hash_field, pack_field, unpack_field
-from puyodice._core.puyo.kernel cimport pd_fits
+from puyodice._core.puyo.kernel cimport pd_fits, pd_kernel, pd_trigger_of_rank
 from puyodice._core.mixing cimport hash_bytes
 from puyodice._core.puyo.placing cimport (
     can_place,
     cell_heights,
+    death_cell,
     find_reach,
     list_placements,
     place_on_cells,
+    stack_on_cells,
     valid_pair,
 )
-from puyodice.capi cimport puyodice_field
+from puyodice._core.puyo.trials cimport best_of_trials, trial_count
+from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field, puyodice_rules
+
+cdef enum:
+    CELLS_BETWEEN_SIGNALS = 4 * flood.MAX_CELLS
 
 
 cdef bytes stored(const flood.Flood *state):
@@ -29,6 +36,20 @@ cdef tuple removed_cells(const flood.Flood *state, int begin, int end):
         (state.rules.height - state.popped[i] % state.stride, state.popped[i] // state.stride - 1)
         for i in range(begin, end)
     ]))
+
+
+cdef int potential_of_field(
+    const puyodice_rules *rules, const pd_kernel *kernel, const puyodice_field *field, int most
+) noexcept nogil:
+    cdef int best = kernel.field_chains(rules, field), column, color, _added
+    cdef puyodice_field trial
+    for column in range(rules.width):
+        for color in range(1, rules.colors + 1):
+            trial = field[0]
+            for _added in range(most):
+                kernel.field_drop(rules, &trial, column, color)
+                best = max(best, kernel.field_chains(rules, &trial))
+    return best
 
 
 cdef class NativeBoard:
@@ -67,6 +88,11 @@ cdef class NativeBoard:
         if self._engine.kernel:
             return self._engine.kernel.field_chains(&self._engine.rules, &self.field)
         return self.chains_by_flood()
+
+    @property
+    def dead(self):
+        """Whether the top visible cell of the column where pairs appear is filled."""
+        return self._cells[death_cell(&self._engine.rules)] != 0
 
     def heights(self):
         """The number of puyos in each column."""
@@ -113,6 +139,34 @@ cdef class NativeBoard:
             steps.append((tuple(sorted(groups)), garbage, state.score - before, stored(&state)))
             before = state.score
         return steps
+
+    cdef int potential_by_flood(self, int most) except -1:
+        cdef size_t trials = trial_count(&self._engine.rules, most), first = 0, end
+        cdef const uint8_t *cells = self._cells
+        cdef int64_t best = 0
+        cdef flood.Flood state
+        self.begin(&state)
+        while first < trials:
+            end = min(trials, first + CELLS_BETWEEN_SIGNALS // self._engine.size)
+            with nogil:
+                best = max(best, best_of_trials(&state, cells, most, False, first, end))
+            PyErr_CheckSignals()
+            first = end
+        return pd_trigger_of_rank(best).chains
+
+    def _potential(self, int most):
+        most = max(0, min(most, self._engine.rules.height))
+        if self._engine.kernel:
+            return potential_of_field(&self._engine.rules, self._engine.kernel, &self.field, most)
+        return self.potential_by_flood(most)
+
+    def _with_garbage(self, counts):
+        """The cells with that much garbage dropped in each column."""
+        cdef int column
+        cells = bytearray(self._cells)
+        for column in range(self._engine.rules.width):
+            stack_on_cells(&self._engine.rules, cells, column, PUYODICE_GARBAGE, counts[column])
+        return bytes(cells)
 
     def _placements(self, int pivot, int child):
         cdef int32_t heights[flood.MAX_WIDTH]

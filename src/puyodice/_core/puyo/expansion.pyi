@@ -1,19 +1,26 @@
+from collections.abc import Callable
+from typing import TypeVar
+
 from puyodice._core.memory import _Buffer
 from puyodice._core.puyo.engine import Engine
 
-def count_children(engine: Engine, packed: _Buffer, count: int, pivot: int, child: int) -> int: ...
+_Array = TypeVar("_Array")
+
+def count_children(engine: Engine, packed: _Buffer, count: int, pairs: _Buffer) -> int: ...
 def expand(
     engine: Engine,
     packed: _Buffer,
     count: int,
-    pivot: int,
-    child: int,
+    pairs: _Buffer,
     first_parent: int,
     room: int,
-    chains: _Buffer,
-    scores: _Buffer,
-    finals: _Buffer,
-    parents: _Buffer,
-    placements: _Buffer,
-    dead: _Buffer,
+    arrays: tuple[_Buffer, ...],
 ) -> int: ...
+def finish(engine: Engine, count: int, arrays: tuple[_Buffer, ...]) -> None: ...
+def expand_alone(
+    engine: Engine,
+    cells: bytes,
+    pair: bytes,
+    empty: Callable[..., _Array],
+    types: tuple[object, ...],
+) -> tuple[_Array, ...] | None: ...

@@ -3,6 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
+from puyodice._core.memory cimport Borrowed
 from puyodice._core.puyo.batch cimport resolve_cells
 from puyodice._core.puyo.engine cimport Engine
 from puyodice._core.puyo.flood cimport MAX_WIDTH
@@ -11,63 +12,59 @@ from puyodice._core.puyo.kernel cimport (
     PD_PADDED_BOARD,
     PD_PARENTS,
     PD_WIDTH,
+    pd_block,
+    pd_death_row,
     pd_drops,
-    pd_families,
+    pd_drops_for,
     pd_kernel,
 )
-from puyodice._core.memory cimport Borrowed
-from puyodice._core.puyo.packed cimport Packed, borrow_packed, heights_of, lane_heights, occupied_in
-from puyodice._core.puyo.placing cimport (
-    drops_for,
-    list_placements,
-    place_on_cells,
-    spawn_column,
-    valid_pair,
+from puyodice._core.puyo.packed cimport (
+    Packed,
+    Pairs,
+    borrow_packed,
+    borrow_pairs,
+    heights_of,
+    lane_heights,
+    occupied_in,
 )
+from puyodice._core.puyo.placing cimport cell_at, death_cell, list_placements, place_on_cells
 from puyodice.capi cimport puyodice_rules
 
 cdef enum:
     MAX_PLACEMENTS = 4 * MAX_WIDTH
 
-cdef struct Pair:
-    int pivot, child
-    int count  # The placements on a board with no tall column, and what each does.
-    uint8_t placements[MAX_PLACEMENTS]
-    uint8_t columns_and_rotations[2 * MAX_PLACEMENTS]
-    pd_drops drops[MAX_PLACEMENTS]
-    uint8_t landings[MAX_PLACEMENTS][2]  # Indices into what `find_free_cells` gives.
-    uint8_t slots[MAX_PLACEMENTS]  # Where each placement is in those lists.
-
-cdef struct Children:
-    size_t made, room
-    int64_t first_parent
-    uint16_t *chains
-    int64_t *scores
-    uint8_t *boards
-    int64_t *parents
-    uint8_t *placements
-    uint8_t *dead
+# The placements on a board with no tall column, for a pair of one colour or of two.
+cdef struct Plan:
+    size_t count
+    uint8_t labels[2 * MAX_PLACEMENTS]
+    uint8_t landings[MAX_PLACEMENTS][2]  # Of the pivot and the child, in `find_free_cells`.
 
 
-cdef Pair make_pair(Engine engine, int pivot, int child) except *:
+cdef inline void write_label(uint8_t *labels, size_t i, int placement, bint as_action) noexcept nogil:
+    if as_action:
+        labels[i] = <uint8_t>placement
+    else:
+        labels[2 * i], labels[2 * i + 1] = <uint8_t>(placement // 4), <uint8_t>(placement % 4)
+
+
+cdef void make_plans(const puyodice_rules *rules, bint as_actions, Plan *plans) noexcept nogil:
     cdef int32_t flat[MAX_WIDTH]
-    cdef Pair pair
-    cdef int slot, placement, first, second
-    if not valid_pair(&engine.rules, pivot, child):
-        raise ValueError("the pair is not valid")
+    cdef uint8_t placements[MAX_PLACEMENTS]
+    cdef pd_drops drops
+    cdef Plan *plan
+    cdef int two_colors
+    cdef size_t i
     memset(flat, 0, sizeof(flat))
-    pair.pivot, pair.child = pivot, child
-    pair.count = list_placements(&engine.rules, flat, pivot, child, pair.placements)
-    for slot in range(pair.count):
-        placement = pair.placements[slot]
-        pair.slots[placement] = <uint8_t>slot
-        pair.drops[slot] = drops_for(placement, pivot, child)
-        first, second = pair.drops[slot].columns[0], pair.drops[slot].columns[1]
-        pair.landings[slot][0] = <uint8_t>(2 * first)
-        pair.landings[slot][1] = <uint8_t>(2 * second + (first == second))
-        pair.columns_and_rotations[2 * slot] = <uint8_t>(placement // 4)
-        pair.columns_and_rotations[2 * slot + 1] = <uint8_t>(placement % 4)
-    return pair
+    for two_colors in range(2):
+        plan = plans + two_colors
+        plan.count = list_placements(rules, flat, 0, two_colors, placements)
+        for i in range(plan.count):
+            write_label(plan.labels, i, placements[i], as_actions)
+            drops = pd_drops_for(placements[i], 0, 1)
+            plan.landings[i][drops.colors[0]] = <uint8_t>(2 * drops.columns[0])
+            plan.landings[i][drops.colors[1]] = <uint8_t>(
+                2 * drops.columns[1] + (drops.columns[0] == drops.columns[1])
+            )
 
 
 cdef inline bint is_low(const Packed *boards, size_t board) noexcept nogil:
@@ -78,146 +75,223 @@ cdef inline bint is_low(const Packed *boards, size_t board) noexcept nogil:
         return False
     for column in range(PD_WIDTH):
         rows |= occupied_in(boards.blocks + board // PD_BLOCK, column, board % PD_BLOCK)
-    return not rows >> (boards.rules.height - max(boards.rules.hidden, 1) - 1)
+    return not rows >> min(pd_death_row(boards.rules), boards.rules.height - 2)
 
 
-cdef inline int placements_of(
-    const Packed *boards, size_t board, const Pair *pair, uint8_t *placements
+cdef inline size_t placements_of(
+    const Packed *boards, size_t board, const uint8_t *pair, uint8_t *placements
 ) noexcept nogil:
     cdef int32_t heights[MAX_WIDTH]
     heights_of(boards, board, heights)
-    return list_placements(boards.rules, heights, pair.pivot, pair.child, placements)
+    return list_placements(boards.rules, heights, pair[0], pair[1], placements)
 
 
 cdef inline void find_free_cells(const Packed *boards, size_t board, int32_t *free) noexcept nogil:
     """The lowest two empty cells of each column of a low board."""
-    cdef int width = boards.rules.width, column
     cdef int32_t heights[PD_WIDTH]
+    cdef int column
     lane_heights(boards.blocks + board // PD_BLOCK, board % PD_BLOCK, heights)
     for column in range(PD_WIDTH):
-        free[2 * column] = (boards.rules.height - 1 - heights[column]) * width + column
-        free[2 * column + 1] = free[2 * column] - width
+        free[2 * column] = cell_at(boards.rules, column, heights[column])
+        free[2 * column + 1] = cell_at(boards.rules, column, heights[column] + 1)
 
 
-cdef inline unsigned add_children(
-    Children *out, const Packed *boards, size_t board, const uint8_t *cells, const Pair *pair,
-    const pd_kernel *kernel,
+cdef inline size_t add_children(
+    const Children *out, const Packed *boards, size_t board, const uint8_t *cells,
+    size_t readable, const uint8_t *pair, const Plan *plans, const pd_kernel *kernel,
 ) noexcept nogil:
-    """Writes each child as it lands. On a kernel, returns a bit for each drop that it used."""
-    cdef size_t size = boards.size, made = out.made, count = pair.count, i, slot
-    cdef uint8_t *child = out.boards + made * size
-    cdef int64_t *parents = out.parents + made
-    cdef int64_t parent = out.first_parent + <int64_t>board
+    """Writes each child as it lands, and returns how many."""
+    cdef uint8_t pivot = pair[0], partner = pair[1]
+    cdef const Plan *plan = plans + (pivot != partner)
+    cdef size_t size = boards.size, count = plan.count, label = 2 - out.as_actions, i
+    cdef uint8_t *child = out.boards + out.made * size
+    cdef uint8_t *labels = out.placements + out.made * label
     cdef uint8_t placements[MAX_PLACEMENTS]
-    cdef int32_t free[2 * MAX_WIDTH]
-    cdef unsigned used = 0
-    # A padded copy runs into the next child's place, so it needs one to follow.
-    if is_low(boards, board) and (out.room - made) * size >= count * size + PD_PADDED_BOARD:
+    cdef int32_t free[2 * PD_WIDTH]
+    # A padded copy reads past the parent, and runs into the next child's place.
+    if (
+        is_low(boards, board)
+        and readable >= PD_PADDED_BOARD
+        and (out.room - out.made) * size >= count * size + PD_PADDED_BOARD
+    ):
         find_free_cells(boards, board, free)
-        memcpy(out.placements + 2 * made, pair.columns_and_rotations, 2 * count)
+        memcpy(labels, plan.labels, count * label)
         kernel.repeat(child, cells, size, count)
         for i in range(count):
-            child[free[pair.landings[i][0]]] = <uint8_t>pair.drops[i].colors[0]
-            child[free[pair.landings[i][1]]] = <uint8_t>pair.drops[i].colors[1]
+            child[free[plan.landings[i][0]]] = pivot
+            child[free[plan.landings[i][1]]] = partner
             child += size
-        used = (1u << count) - 1
-    else:
-        count = min(<size_t>placements_of(boards, board, pair, placements), out.room - made)
-        for i in range(count):
-            slot = pair.slots[placements[i]]
-            memcpy(out.placements + 2 * (made + i), pair.columns_and_rotations + 2 * slot, 2)
-            memcpy(child, cells, size)
-            place_on_cells(boards.rules, child, placements[i], pair.pivot, pair.child)
-            child += size
-            used |= 1u << slot % 32
+        return count
+    count = min(placements_of(boards, board, pair, placements), out.room - out.made)
     for i in range(count):
-        parents[i] = parent
-    out.made += count
-    return used
+        write_label(labels, i, placements[i], out.as_actions)
+        memcpy(child, cells, size)
+        place_on_cells(boards.rules, child, placements[i], pivot, partner)
+        child += size
+    return count
 
 
-cdef void expand_some(
-    Children *out, const Packed *boards, size_t first, const Pair *pair,
-    const pd_kernel *kernel, uint8_t *unpacked,
+cdef void add_families(
+    Children *out, const Packed *boards, const pd_kernel *kernel, const uint8_t *cells,
+    size_t readable, Pairs pairs, int64_t first_parent,
 ) noexcept nogil:
+    """Adds the children of at most PD_PARENTS boards. Without a kernel, they still need
+    `resolve_by_flood`. `cells` has the same boards, and is `readable` for that many bytes."""
     cdef const puyodice_rules *rules = boards.rules
-    cdef size_t parents = min(boards.count - first, <size_t>PD_PARENTS), size = boards.size
-    cdef size_t base = out.made, i
-    cdef size_t top = rules.hidden * rules.width + spawn_column(rules)
+    cdef size_t size = boards.size, base = out.made, top = death_cell(rules), made, i, child
+    cdef size_t lowest_risk = top + 2 * rules.width
     cdef uint8_t *children = out.boards + base * size
     cdef uint8_t *dead = out.dead + base
-    cdef pd_families families
-    cdef unsigned used
-    cdef const uint8_t *parent_cells = unpacked
-    cdef size_t lowest_risk = top + 2 * rules.width, child, end
-    if kernel:
-        kernel.unpack(rules, boards.blocks + first // PD_BLOCK, parents, unpacked)
-    else:
-        parent_cells = boards.cells + first * size
-    memset(&families, 0, sizeof(families))
-    for i in range(parents):
-        families.start[i] = <uint16_t>(out.made - base)
-        used = add_children(out, boards, first + i, parent_cells + i * size, pair, kernel)
-        families.drops[0][i], families.drops[1][i] = <uint16_t>used, <uint16_t>(used >> 16)
-    if kernel:
-        memset(out.chains + base, 0, (out.made - base) * sizeof(uint16_t))
-        memset(out.scores + base, 0, (out.made - base) * sizeof(int64_t))
-        kernel.resolve_children(
-            rules, boards.blocks + first // PD_BLOCK, parents, pair.drops, pair.count, &families,
-            out.chains + base, out.scores + base, children,
+    cdef int64_t *parents
+    cdef uint16_t starts[PD_PARENTS + 1]
+    cdef Plan plans[2]
+    make_plans(rules, out.as_actions, plans)
+    memset(starts, 0, sizeof(starts))
+    for i in range(boards.count):
+        made = add_children(
+            out, boards, i, cells + i * size, readable - i * size,
+            pairs.codes + i * pairs.stride, plans, kernel,
         )
-    else:
-        resolve_cells(
-            rules, NULL, children, out.made - base, False,
-            out.chains + base, out.scores + base, children,
-        )
-    memset(dead, 0, out.made - base)
-    for i in range(parents):
-        end = families.start[i + 1] if i + 1 < parents else out.made - base
+        parents = out.parents + out.made
+        for child in range(made):
+            parents[child] = first_parent + <int64_t>i
+        out.made += made
+        starts[i + 1] = <uint16_t>(out.made - base)
+    if not kernel:
+        return
+    made = out.made - base
+    memset(out.chains + base, 0, made * sizeof(uint16_t))
+    memset(out.scores + base, 0, made * sizeof(int64_t))
+    memset(dead, 0, made)
+    kernel.resolve_children(
+        rules, boards.blocks, boards.count, pairs.codes, pairs.stride, starts, made,
+        out.chains + base, out.scores + base, children,
+    )
+    for i in range(boards.count):
         # A child is at most two puyos taller than its parent.
-        if lowest_risk >= size or parent_cells[i * size + lowest_risk]:
-            for child in range(families.start[i], end):
+        if lowest_risk >= size or cells[i * size + lowest_risk]:
+            for child in range(starts[i], starts[i + 1]):
                 dead[child] = children[child * size + top] != 0
 
 
-def count_children(Engine engine not None, packed, size_t count, int pivot, int child):
-    cdef Borrowed memory = Borrowed()
-    cdef Packed boards = borrow_packed(memory, engine, packed, count)
-    cdef Pair pair = make_pair(engine, pivot, child)
+cdef void resolve_by_flood(
+    const puyodice_rules *rules, size_t count,
+    uint16_t *chains, int64_t *scores, uint8_t *children, uint8_t *dead,
+) noexcept nogil:
+    cdef size_t child
+    resolve_cells(rules, NULL, children, count, False, chains, scores, children)
+    for child in range(count):
+        dead[child] = children[child * rules.width * rules.height + death_cell(rules)] != 0
+
+
+cdef size_t count_children_of(const Packed *boards, Pairs pairs) noexcept nogil:
     cdef uint8_t placements[MAX_PLACEMENTS]
+    cdef const uint8_t *pair
     cdef size_t total = 0, board
-    with nogil:
-        for board in range(count):
-            if is_low(&boards, board):
-                total += pair.count
-            else:
-                total += placements_of(&boards, board, &pair, placements)
+    cdef Plan plans[2]
+    make_plans(boards.rules, True, plans)
+    for board in range(boards.count):
+        pair = pairs.codes + board * pairs.stride
+        if is_low(boards, board):
+            total += plans[pair[0] != pair[1]].count
+        else:
+            total += placements_of(boards, board, pair, placements)
     return total
 
 
-def expand(
-    Engine engine not None, packed, size_t count, int pivot, int child, int64_t first_parent,
-    size_t room, chains, scores, finals, parents, placements, dead,
-):
-    """Fills arrays with room for that many children. Returns how many it made."""
-    cdef Borrowed memory = Borrowed()
-    cdef Packed boards = borrow_packed(memory, engine, packed, count)
-    cdef Pair pair = make_pair(engine, pivot, child)
-    cdef Children out = Children(
+cdef Children borrow_children(Borrowed memory, size_t room, size_t size, tuple arrays) except *:
+    chains, scores, finals, parents, placements, dead = arrays
+    return Children(
         0,
         room,
-        first_parent,
+        False,
         <uint16_t *>memory.write(chains, room, sizeof(uint16_t)),
         <int64_t *>memory.write(scores, room, sizeof(int64_t)),
-        <uint8_t *>memory.write(finals, room, engine.size),
+        <uint8_t *>memory.write(finals, room, size),
         <int64_t *>memory.write(parents, room, sizeof(int64_t)),
         <uint8_t *>memory.write(placements, room, 2),
         <uint8_t *>memory.write(dead, room, 1),
     )
+
+
+def count_children(Engine engine not None, packed, size_t count, pairs not None):
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef Pairs given = borrow_pairs(memory, pairs, count)
+    cdef size_t total
+    with nogil:
+        total = count_children_of(&boards, given)
+    return total
+
+
+def expand(
+    Engine engine not None, packed, size_t count, pairs not None, int64_t first_parent,
+    size_t room, tuple arrays not None,
+):
+    """Fills the arrays of `Children`, which have room for that many. Returns how many it made.
+
+    On the flood fill, the children are left as they land, for `finish`.
+    """
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count), some = boards
+    cdef Pairs given = borrow_pairs(memory, pairs, count)
+    cdef Children out = borrow_children(memory, room, engine.size, arrays)
     cdef uint8_t *unpacked = <uint8_t *>memory.scratch(PD_PARENTS, PD_PADDED_BOARD)
+    cdef const uint8_t *cells = unpacked
     cdef size_t first = 0
     with nogil:
         while first < count:
-            expand_some(&out, &boards, first, &pair, engine.kernel, unpacked)
-            first += PD_PARENTS
+            some.count = min(count - first, <size_t>PD_PARENTS)
+            if engine.kernel:
+                some.blocks = boards.blocks + first // PD_BLOCK
+                engine.kernel.unpack(some.rules, some.blocks, some.count, unpacked)
+            else:
+                cells = some.cells = boards.cells + first * boards.size
+            add_families(
+                &out, &some, engine.kernel, cells,
+                some.count * (PD_PADDED_BOARD if engine.kernel else some.size),
+                Pairs(given.codes + first * given.stride, given.stride), first_parent + first,
+            )
+            first += some.count
     return out.made
+
+
+def finish(Engine engine not None, size_t count, tuple arrays not None):
+    cdef Borrowed memory = Borrowed()
+    cdef Children out = borrow_children(memory, count, engine.size, arrays)
+    with nogil:
+        resolve_by_flood(&engine.rules, count, out.chains, out.scores, out.boards, out.dead)
+
+
+def expand_alone(
+    Engine engine not None, bytes cells not None, bytes pair not None, empty, tuple types not None
+):
+    """The arrays of `Children` for one board, or None unless a kernel takes it as it is.
+
+    `empty` and `types` make the arrays, so that the core need not load NumPy.
+    """
+    cdef uint8_t padded[PD_PADDED_BOARD]
+    cdef pd_block block
+    cdef Packed board = Packed(&engine.rules, &block, NULL, 1, engine.size)
+    cdef Pairs given = Pairs(pair, 0)
+    if not engine.kernel or <size_t>len(cells) != engine.size or len(pair) != 2:
+        return None
+    memset(padded, 0, sizeof(padded))
+    memcpy(padded, <const char *>cells, engine.size)
+    if engine.kernel.pack(&engine.rules, padded, 1, False, &block):
+        return None
+    cdef size_t room = count_children_of(&board, given)
+    count = <object>room
+    chains, scores, finals, parents, placements, dead = types
+    arrays = (
+        empty(count, chains),
+        empty(count, scores),
+        empty((count, engine.rules.height, engine.rules.width), finals),
+        empty(count, parents),
+        empty((count, 2), placements),
+        empty(count, dead),
+    )
+    cdef Borrowed memory = Borrowed()
+    cdef Children out = borrow_children(memory, room, engine.size, arrays)
+    add_families(&out, &board, engine.kernel, padded, sizeof(padded), given, 0)
+    return arrays

@@ -1,9 +1,9 @@
 """What a search wants to know of each board in a batch."""
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from puyodice._core.puyo.batch cimport resolve_cells
+from puyodice._core.puyo cimport flood
 from puyodice._core.puyo.engine cimport Engine
 from puyodice._core.puyo.field cimport count_bits, field_in_lane, hash_field, pack_field
 from puyodice._core.puyo.flood cimport MAX_WIDTH
@@ -14,12 +14,13 @@ from puyodice._core.puyo.kernel cimport (
     pd_block,
     pd_fits,
     pd_kernel,
+    pd_trigger_of_rank,
 )
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.mixing cimport hash_bytes
 from puyodice._core.puyo.packed cimport Packed, borrow_packed, heights_of, occupied_in
-from puyodice._core.puyo.placing cimport drop_on_cells
-from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field, puyodice_rules
+from puyodice._core.puyo.trials cimport best_of_trials, trial_count
+from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field, puyodice_trigger
 
 
 def heights(Engine engine not None, packed, size_t count, out):
@@ -52,34 +53,22 @@ def hashes(Engine engine not None, packed, size_t count, out):
             result[board] = hash_field(&field)
 
 
-cdef inline void drop_on_block(
-    const puyodice_rules *rules, pd_block *block, int column, int color
-) noexcept nogil:
-    """Add a puyo to every board, where it fits. Compilers turn these loops into vector code."""
-    cdef uint16_t tops[32]
-    cdef uint16_t rows = <uint16_t>((1u << rules.height) - 1)
-    cdef int lane, plane
-    for lane in range(PD_BLOCK):
-        tops[lane] = <uint16_t>(occupied_in(block, column, lane) + 1) & rows
-    for plane in range(PD_PLANES):
-        if color >> plane & 1:
-            for lane in range(PD_BLOCK):
-                block.lanes[column][plane][lane] |= tops[lane]
-
-
 cdef void potential_of_block(
     const Packed *boards, const pd_kernel *kernel, size_t first, int most,
     pd_block *trials, uint16_t *counts, uint16_t *best,
 ) noexcept nogil:
     cdef const pd_block *block = boards.blocks + first // PD_BLOCK
     cdef uint16_t longest[32]
+    cdef uint16_t ones[32]
     cdef int column, color, added, made = 1, lane, trial
+    for lane in range(PD_BLOCK):
+        ones[lane] = 1
     trials[0] = block[0]
     for column in range(boards.rules.width):
         for color in range(1, boards.rules.colors + 1):
             for added in range(most):
                 trials[made] = trials[made - 1 if added else 0]
-                drop_on_block(boards.rules, trials + made, column, color)
+                kernel.drop(boards.rules, trials + made, column, color, ones)
                 made += 1
     kernel.chains(boards.rules, trials, <size_t>made * PD_BLOCK, counts, NULL)
     memcpy(longest, counts, sizeof(longest))
@@ -89,32 +78,25 @@ cdef void potential_of_block(
     memcpy(best, longest, min(boards.count - first, <size_t>PD_BLOCK) * sizeof(uint16_t))
 
 
-cdef uint16_t potential_of_cells(
-    const Packed *boards, size_t board, int most, uint8_t *trial
+cdef int64_t rank_by_flood(
+    const Packed *boards, size_t board, int most, bint by_pairs, size_t first, size_t end
 ) noexcept nogil:
-    cdef const uint8_t *cells = boards.cells + board * boards.size
-    cdef uint16_t best = 0, chains = 0
-    cdef int column, color, _added
-    resolve_cells(boards.rules, NULL, cells, 1, False, &best, NULL, NULL)
-    for column in range(boards.rules.width):
-        for color in range(1, boards.rules.colors + 1):
-            memcpy(trial, cells, boards.size)
-            for _added in range(most):
-                if trial[column]:
-                    break
-                drop_on_cells(boards.rules, trial, column, color)
-                resolve_cells(boards.rules, NULL, trial, 1, False, &chains, NULL, NULL)
-                best = max(best, chains)
-    return best
+    cdef flood.Flood state
+    flood.start(&state, boards.rules)
+    return best_of_trials(&state, boards.cells + board * boards.size, most, by_pairs, first, end)
+
+
+cdef size_t checked_trial_count(Engine engine, int most) except 0:
+    if not 0 <= most <= engine.rules.height:
+        raise ValueError("more puyos than a column holds")
+    return trial_count(&engine.rules, most)
 
 
 def potential(Engine engine not None, packed, size_t count, int most, out):
-    if not 0 <= most <= engine.rules.height:
-        raise ValueError("more puyos than a column holds")
     cdef Borrowed memory = Borrowed()
     cdef Packed boards = borrow_packed(memory, engine, packed, count)
     cdef uint16_t *best = <uint16_t *>memory.write(out, count, sizeof(uint16_t))
-    cdef size_t trials = 1 + engine.rules.width * engine.rules.colors * most, i
+    cdef size_t trials = checked_trial_count(engine, most), i
     cdef void *space
     cdef uint16_t *counts
     if engine.kernel:
@@ -127,10 +109,58 @@ def potential(Engine engine not None, packed, size_t count, int most, out):
                     <pd_block *>space, counts, best + i * PD_BLOCK,
                 )
     else:
-        space = memory.scratch(1, engine.size)
         with nogil:
             for i in range(count):
-                best[i] = potential_of_cells(&boards, i, most, <uint8_t *>space)
+                best[i] = pd_trigger_of_rank(
+                    rank_by_flood(&boards, i, most, False, 0, trials)
+                ).chains
+
+
+def triggers(Engine engine not None, packed, size_t count, int most, ranks):
+    """Writes the pd_trigger_rank of each board's best trigger."""
+    cdef Borrowed memory = Borrowed()
+    cdef Packed boards = borrow_packed(memory, engine, packed, count)
+    cdef int64_t *best = <int64_t *>memory.write(ranks, count, sizeof(int64_t))
+    cdef size_t trials = checked_trial_count(engine, most), i
+    with nogil:
+        if engine.kernel:
+            engine.kernel.triggers(boards.rules, boards.blocks, count, most, best)
+        else:
+            for i in range(count):
+                best[i] = rank_by_flood(&boards, i, most, True, 0, trials)
+
+
+def best_rank(Engine engine not None, cells, int most, bint by_pairs, size_t first, size_t end):
+    """Of some of the trials on one board, by the flood fill."""
+    cdef Borrowed memory = Borrowed()
+    cdef Packed board = Packed(
+        &engine.rules, NULL, <const uint8_t *>memory.read(cells, 1, engine.size), 1, engine.size
+    )
+    cdef int64_t rank
+    end = min(end, checked_trial_count(engine, most))
+    with nogil:
+        rank = rank_by_flood(&board, 0, most, by_pairs, first, end)
+    return rank
+
+
+def chains_of_rank(int64_t rank):
+    return pd_trigger_of_rank(rank).chains
+
+
+def read_ranks(size_t count, chains, ranks, columns, colors, added):
+    """Turns the ranks into scores, and fills the other arrays."""
+    cdef Borrowed memory = Borrowed()
+    cdef uint16_t *chains_out = <uint16_t *>memory.write(chains, count, sizeof(uint16_t))
+    cdef int64_t *scores = <int64_t *>memory.write(ranks, count, sizeof(int64_t))
+    cdef int8_t *columns_out = <int8_t *>memory.write(columns, count, 1)
+    cdef uint8_t *colors_out = <uint8_t *>memory.write(colors, count, 1)
+    cdef uint16_t *added_out = <uint16_t *>memory.write(added, count, sizeof(uint16_t))
+    cdef puyodice_trigger found
+    cdef size_t i
+    for i in range(count):
+        found = pd_trigger_of_rank(scores[i])
+        chains_out[i], scores[i] = found.chains, found.score
+        columns_out[i], colors_out[i], added_out[i] = found.column, found.color, found.added
 
 
 cdef void links_in_block(const pd_block *block, int width, int32_t *links) noexcept nogil:

@@ -80,15 +80,6 @@ cdef inline void field_heights(const puyodice_field *field, int32_t *heights) no
         heights[column] = <int32_t>count_bits(occupied(field, column))
 
 
-cdef inline void drop_on_field(
-    const puyodice_rules *rules, puyodice_field *field, int column, int color
-) noexcept nogil:
-    cdef unsigned top = (occupied(field, column) + 1) & ((1u << rules.height) - 1)
-    cdef int plane
-    for plane in range(PD_PLANES):
-        field.planes[plane][column] |= <uint16_t>(top * (color >> plane & 1))
-
-
 cdef inline uint64_t hash_field(const puyodice_field *field) noexcept nogil:
     """Users store these values: they must never change."""
     cdef uint64_t total = 0, word

@@ -14,6 +14,20 @@ cdef struct Packed:
     const uint8_t *cells
     size_t count, size
 
+# Board i's pivot and child are at `codes + i * stride`.
+cdef struct Pairs:
+    const uint8_t *codes
+    size_t stride
+
+
+cdef inline Pairs borrow_pairs(Borrowed memory, pairs, size_t count) except *:
+    """`bytes` are one pair for all the boards, and None is no pair."""
+    if pairs is None:
+        return Pairs(NULL, 0)
+    if isinstance(pairs, bytes):
+        return Pairs(<const uint8_t *>memory.read(pairs, 1, 2), 0)
+    return Pairs(<const uint8_t *>memory.read(pairs, count, 2), 2)
+
 
 cdef inline Packed borrow_packed(Borrowed memory, Engine engine, boards, size_t count) except *:
     cdef Packed packed = Packed(&engine.rules, NULL, NULL, count, engine.size)

@@ -1,19 +1,29 @@
 # Where a pair can go, from the heights of the columns alone. A placement is 4 * column + rotation.
 from libc.stdint cimport int32_t, uint8_t
 
-from puyodice._core.puyo.kernel cimport pd_drops
+from puyodice._core.puyo.kernel cimport (
+    PD_CHILD_BELOW,
+    pd_child_column,
+    pd_death_row,
+    pd_drops,
+    pd_drops_for,
+    pd_spawn_column,
+)
 from puyodice.capi cimport puyodice_rules
 
-cdef enum:
-    CHILD_ABOVE, CHILD_RIGHT, CHILD_BELOW, CHILD_LEFT
 
 # The columns that a pair can reach; none if left > right.
 cdef struct Reach:
     int left, right
 
 
-cdef inline int spawn_column(const puyodice_rules *rules) noexcept nogil:
-    return (rules.width - 1) // 2
+cdef inline int cell_at(const puyodice_rules *rules, int column, int row) noexcept nogil:
+    """Where a row, counted from the floor, is in an array of cells. Negative above the board."""
+    return (rules.height - 1 - row) * rules.width + column
+
+
+cdef inline int death_cell(const puyodice_rules *rules) noexcept nogil:
+    return cell_at(rules, pd_spawn_column(rules), pd_death_row(rules))
 
 
 cdef inline Reach spread(
@@ -27,10 +37,10 @@ cdef inline Reach spread(
 
 
 cdef inline Reach find_reach(const puyodice_rules *rules, const int32_t *heights) noexcept nogil:
-    cdef int visible = rules.height - rules.hidden, spawn = spawn_column(rules), column
+    cdef int visible = rules.height - rules.hidden, spawn = pd_spawn_column(rules), column
     cdef Reach reach
     cdef bint lifts
-    if heights[spawn] >= visible:
+    if heights[spawn] > pd_death_row(rules):
         reach.left, reach.right = 1, 0
         return reach
     reach.left = reach.right = spawn
@@ -41,25 +51,22 @@ cdef inline Reach find_reach(const puyodice_rules *rules, const int32_t *heights
     return spread(rules, heights, reach, visible) if lifts and rules.hidden else reach
 
 
-cdef inline int child_column(int placement) noexcept nogil:
-    return placement // 4 + (placement % 4 == CHILD_RIGHT) - (placement % 4 == CHILD_LEFT)
-
-
 cdef inline bint can_place(
     const puyodice_rules *rules, const int32_t *heights, Reach reach, int placement
 ) noexcept nogil:
     return (
         placement >= 0
         and reach.left <= placement // 4 <= reach.right
-        and reach.left <= child_column(placement) <= reach.right
+        and reach.left <= pd_child_column(placement) <= reach.right
         and not (
-            placement % 4 == CHILD_BELOW and heights[placement // 4] >= rules.height - rules.hidden
+            placement % 4 == PD_CHILD_BELOW
+            and heights[placement // 4] >= rules.height - rules.hidden
         )
     )
 
 
 cdef inline bint is_distinct(int placement, int pivot, int child) noexcept nogil:
-    return pivot != child or placement % 4 < CHILD_BELOW
+    return pivot != child or placement % 4 < PD_CHILD_BELOW
 
 
 cdef inline int list_placements(
@@ -73,16 +80,6 @@ cdef inline int list_placements(
             placements[count] = <uint8_t>placement
             count += 1
     return count
-
-
-cdef inline pd_drops drops_for(int placement, int pivot, int child) noexcept nogil:
-    cdef pd_drops drops
-    cdef int child_first = placement % 4 == CHILD_BELOW
-    drops.columns[0] = placement // 4
-    drops.columns[1] = child_column(placement)
-    drops.colors[child_first] = pivot
-    drops.colors[1 - child_first] = child
-    return drops
 
 
 cdef inline bint valid_pair(const puyodice_rules *rules, int pivot, int child) noexcept nogil:
@@ -99,20 +96,27 @@ cdef inline void cell_heights(
             heights[column] += cells[row * rules.width + column] != 0
 
 
+cdef inline void stack_on_cells(
+    const puyodice_rules *rules, uint8_t *cells, int column, int color, int count
+) noexcept nogil:
+    """Puyos that do not fit are discarded."""
+    cdef int cell = cell_at(rules, column, 0)
+    while cell >= 0 and count > 0:
+        if not cells[cell]:
+            cells[cell] = <uint8_t>color
+            count -= 1
+        cell -= rules.width
+
+
 cdef inline void drop_on_cells(
     const puyodice_rules *rules, uint8_t *cells, int column, int color
 ) noexcept nogil:
-    """A puyo that does not fit is discarded."""
-    cdef int row
-    for row in range(rules.height - 1, -1, -1):
-        if not cells[row * rules.width + column]:
-            cells[row * rules.width + column] = <uint8_t>color
-            return
+    stack_on_cells(rules, cells, column, color, 1)
 
 
 cdef inline void place_on_cells(
     const puyodice_rules *rules, uint8_t *cells, int placement, int pivot, int child
 ) noexcept nogil:
-    cdef pd_drops drops = drops_for(placement, pivot, child)
+    cdef pd_drops drops = pd_drops_for(placement, pivot, child)
     drop_on_cells(rules, cells, drops.columns[0], drops.colors[0])
     drop_on_cells(rules, cells, drops.columns[1], drops.colors[1])

@@ -6,14 +6,21 @@
 #include "column.h"
 #include "step.h"
 #include "score.h"
+#include "placing.h"
+#include "single.h"
 #include "convert.h"
 #include "pool.h"
-#include "batch.h"
-#include "single.h"
+#include "count.h"
+#include "crowded.h"
+#include "resolver.h"
+#include "simulate.h"
+#include "moves.h"
+#include "trials.h"
 
 const pd_kernel PD_TABLE(pd_kernel) = {
-    pack, unpack, batch_chains, batch_simulate, resolve_children, repeat,
-    field_chains, field_simulate,
+    pack, unpack, batch_chains, batch_simulate, simulate_cells,
+    legal, legal_bits, play_moves, resolve_children, repeat, drop_on_block, find_triggers,
+    field_chains, field_simulate, field_drop,
 };
 #endif
 #include "backends/end.h"

@@ -20,9 +20,13 @@ PD_INLINE lanes chain_power(lanes steps) {
     return lanes_add(lanes_without(lanes_shl(early, 3), above(steps, 2)), late);
 }
 
+PD_INLINE lanes times_bonus(lanes puyos, lanes bonus) {
+    return lanes_mul(puyos, lanes_or(bonus, lanes_without(lanes_splat(1), above(bonus, 0))));
+}
+
 PD_INLINE lanes step_score(lanes steps, lanes puyos, lanes colors, lanes group_bonuses) {
     lanes bonus = lanes_add(lanes_add(chain_power(steps), color_bonus(colors)), group_bonuses);
-    return lanes_mul(puyos, lanes_or(bonus, lanes_without(lanes_splat(1), above(bonus, 0))));
+    return times_bonus(puyos, bonus);
 }
 
 PD_INLINE lanes lowest_bit(lanes bits) {
@@ -30,8 +34,36 @@ PD_INLINE lanes lowest_bit(lanes bits) {
 }
 
 PD_INLINE lanes count_cells(const lanes *cells) {
+#ifdef lanes_popcount
     lanes count = NO_LANES;
     EACH_COLUMN(c) count = lanes_add(count, lanes_popcount(cells[c]));
+    return count;
+#else
+    /* Counting bits is slow here, so the columns are first added row by row. */
+    lanes left = parity_of(cells[0], cells[1], cells[2]);
+    lanes right = parity_of(cells[3], cells[4], cells[5]);
+    lanes left_twos = most_of(cells[0], cells[1], cells[2]);
+    lanes right_twos = most_of(cells[3], cells[4], cells[5]);
+    lanes both = lanes_and(left, right);
+    lanes fours = lanes_popcount(most_of(left_twos, right_twos, both));
+    lanes twos = lanes_add(raised(fours), lanes_popcount(parity_of(left_twos, right_twos, both)));
+    return lanes_add(raised(twos), lanes_popcount(lanes_xor(left, right)));
+#endif
+}
+
+/* Codes 6 and 7 never pop, so two planes tell most colours. */
+PD_INLINE lanes count_colors(const boards *b, const lanes *popped) {
+    lanes seen[PD_COLORS] = {NO_LANES, NO_LANES, NO_LANES, NO_LANES, NO_LANES}, count = NO_LANES;
+    EACH_COLUMN(c) {
+        const lanes *plane = b->column[c].plane;
+        lanes odd = lanes_and(popped[c], plane[0]), even = lanes_without(popped[c], plane[0]);
+        seen[0] = lanes_or(seen[0], lanes_without(odd, lanes_or(plane[1], plane[2])));
+        seen[1] = first_or_both_others(seen[1], even, plane[1]);
+        seen[2] = first_or_both_others(seen[2], odd, plane[1]);
+        seen[3] = first_or_both_others(seen[3], even, plane[2]);
+        seen[4] = first_or_both_others(seen[4], odd, plane[2]);
+    }
+    PD_UNROLL for (int i = 0; i < PD_COLORS; i++) count = lanes_add(count, one_if_any(seen[i]));
     return count;
 }
 
@@ -55,13 +87,10 @@ PD_INLINE lanes take_group(const pops *s, lanes *cells) {
     return count_cells(group);
 }
 
-static lanes score_pops(const boards *b, const pops *s, const lanes *steps) {
-    lanes puyos = count_cells(s->popped), left = puyos, colors = NO_LANES, bonuses = NO_LANES;
-    lanes cells[PD_WIDTH];
-    PD_UNROLL for (int color = 1; color <= PD_COLORS; color++) {
-        EACH_COLUMN(c) cells[c] = has_color(s->popped[c], b->column[c], color);
-        colors = lanes_add(colors, one_if_any(in_any_column(cells)));
-    }
+/* A whole step at once. crowded.h is quicker, for those who can wait for the score. */
+static inline lanes score_pops(const boards *b, const pops *s, const lanes *steps) {
+    lanes puyos = count_cells(s->popped), left = puyos, bonuses = NO_LANES;
+    lanes colors = count_colors(b, s->popped), cells[PD_WIDTH];
     EACH_COLUMN(c) cells[c] = s->popped[c];
     /* Fewer than eight cells can only be one group. */
     while (lanes_any(above(left, 2 * PD_POP - 1))) {

@@ -1,0 +1,85 @@
+/* Scoring steps. Counts of puyos and colours tell the groups of most steps. The other, "crowded"
+ * steps must be flooded, which is slow; so they wait until they fill a vector, lose one group each,
+ * and are packed together again. Their points reach the board's score later. */
+
+/* The vectors that describe a crowded step. `UNGROUPED` counts its `CELLS`. */
+enum {
+    CROWD_CELLS = 0,
+    CROWD_DOWN = CROWD_CELLS + PD_WIDTH,
+    CROWD_RIGHT = CROWD_DOWN + PD_WIDTH,
+    CROWD_UNGROUPED = CROWD_RIGHT + PD_WIDTH - 1,
+    CROWD_PUYOS,
+    CROWD_BONUS,
+    CROWD_INDEX,
+    CROWD_PARTS
+};
+
+typedef struct {
+    uint16_t parts[CROWD_PARTS][2 * LANES];
+    size_t size; /* Below LANES between calls. */
+} crowded_steps;
+
+#define EACH_CROWD_PART(i) PD_UNROLL_BY_EIGHT for (int i = 0; i < CROWD_PARTS; i++)
+
+PD_INLINE void add_crowded(crowded_steps *waiting, const lanes *parts, uint32_t chosen) {
+    const picker pick = lanes_picker(chosen);
+    const size_t size = waiting->size;
+    EACH_CROWD_PART(i) lanes_store_picked(waiting->parts[i] + size, parts[i], pick);
+    waiting->size = size + count_chosen(chosen);
+}
+
+/* Takes a group out of each of the last LANES steps, and credits those that have no more to tell. */
+static void flood_crowded(crowded_steps *waiting, int64_t *scores, size_t limit) {
+    const size_t count = at_most(waiting->size, LANES);
+    uint16_t indices[LANES], tens[LANES];
+    lanes parts[CROWD_PARTS];
+    pops s;
+    if (count < LANES)
+        for (int i = 0; i < CROWD_PARTS; i++) lanes_store(waiting->parts[i] + count, NO_LANES);
+    waiting->size -= count;
+    EACH_CROWD_PART(i) parts[i] = lanes_load(waiting->parts[i] + waiting->size);
+    EACH_COLUMN(c) {
+        s.edges[c].down = parts[CROWD_DOWN + c];
+        s.edges[c].up = lowered(parts[CROWD_DOWN + c]);
+        s.edges[c].left = c > 0 ? parts[CROWD_RIGHT + c - 1] : NO_LANES;
+        s.edges[c].right = c < PD_WIDTH - 1 ? parts[CROWD_RIGHT + c] : NO_LANES;
+    }
+    const lanes size = take_group(&s, parts + CROWD_CELLS);
+    const lanes left = parts[CROWD_UNGROUPED] = lanes_sub(parts[CROWD_UNGROUPED], size);
+    const lanes bonus = parts[CROWD_BONUS] = lanes_add(parts[CROWD_BONUS], group_bonus(size));
+    /* Fewer than eight cells can only be one group. */
+    const uint32_t going_on = chosen_lanes(lanes_shr(left, 3));
+    const uint32_t ended = first_lanes(count) & ~going_on;
+    const picker pick = lanes_picker(ended);
+    lanes_store_picked(indices, parts[CROWD_INDEX], pick);
+    lanes_store_picked(tens, times_bonus(parts[CROWD_PUYOS], lanes_add(bonus, group_bonus(left))),
+                       pick);
+    add_crowded(waiting, parts, going_on);
+    for (size_t i = 0; i < count_chosen(ended); i++)
+        if (indices[i] < limit) scores[indices[i]] += 10 * (int64_t)tens[i];
+}
+
+/* Adds the step's points to `r->score`, but for crowded steps, which it adds to `waiting`. */
+PD_INLINE void score_step(runners *r, const pops *s, crowded_steps *waiting) {
+    const lanes puyos = count_cells(s->popped), colors = count_colors(&r->boards, s->popped);
+    const lanes bonus = lanes_add(chain_power(r->steps), color_bonus(colors));
+    /* Each colour has a group of four. Too few spare puyos for a second group all join the first
+     * if there is one colour, and a single one makes a five whichever it joins. */
+    const lanes spare = lanes_sub(puyos, lanes_shl(colors, 2));
+    const lanes crowded = first_or_both_others(above(spare, 3), above(spare, 1), above(colors, 1));
+    const lanes whole_bonus = lanes_add(bonus, group_bonus(lanes_add(spare, lanes_splat(PD_POP))));
+    const uint32_t chosen = chosen_lanes(lowered(crowded));
+    lanes parts[CROWD_PARTS];
+    r->score = lanes_add(r->score, times_bonus(lanes_without(puyos, crowded), whole_bonus));
+    if (!chosen) return;
+    EACH_COLUMN(c) {
+        parts[CROWD_CELLS + c] = s->popped[c];
+        parts[CROWD_DOWN + c] = s->edges[c].down;
+        if (c < PD_WIDTH - 1) parts[CROWD_RIGHT + c] = s->edges[c].right;
+    }
+    parts[CROWD_UNGROUPED] = puyos;
+    parts[CROWD_PUYOS] = lanes_and(puyos, crowded);
+    parts[CROWD_BONUS] = bonus;
+    parts[CROWD_INDEX] = r->index;
+    add_crowded(waiting, parts, chosen);
+}
