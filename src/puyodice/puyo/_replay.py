@@ -17,10 +17,9 @@ from puyodice.puyo._formats import urls
 from puyodice.puyo._formats.link import Turn
 from puyodice.puyo._pairs import Garbage, Placement, Queue
 from puyodice.puyo._puzzle import steps_or_none
-from puyodice.puyo._rules import EMPTY, name_of
+from puyodice.puyo._rules import EMPTY, Rules, death_cell, name_of
 
 if TYPE_CHECKING:
-    from puyodice.puyo._rules import Rules
     from puyodice.render.replay import GameReplay, PuyoReplay
 
 DRAWN_CELLS_LIMIT = 5_000_000
@@ -186,7 +185,7 @@ class Replay:
             PuyoFrame(self._board._rows(), rules.hidden),
             [step if isinstance(step, str) else step.counts for step in self._queue],
             moves,
-            (rules.hidden, (rules.width - 1) // 2),
+            death_cell(rules),
         )
 
     def _values(self) -> tuple[Board, tuple[str | Garbage, ...], tuple[Placement, ...]]:
