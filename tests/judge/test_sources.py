@@ -1,25 +1,14 @@
 """Source files as people really keep them."""
 
-import shutil
-import subprocess
 import sys
 import tempfile
 
 import pytest
+from judge.running import needs
 from judge.wrong_programs import RIGHT, compiled_source
 
 from puyodice import InputError, judge
 from puyodice.judge._languages.java import java_names
-
-
-def needs(tool):
-    # macOS has stand-ins for compilers that are not installed.
-    works = (
-        shutil.which(tool)
-        and not subprocess.run([tool, "--version"], capture_output=True).returncode
-    )
-    return pytest.mark.skipif(not works, reason=f"needs {tool}")
-
 
 needs_c, needs_cpp, needs_java = needs("gcc"), needs("g++"), needs("javac")
 

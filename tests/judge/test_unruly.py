@@ -1,5 +1,6 @@
 """Programs that misbehave, run for real."""
 
+import subprocess
 import sys
 
 import pytest
@@ -44,6 +45,24 @@ def test_a_program_that_eats_memory_is_stopped(monkeypatch):
     report = check("block = b'x' * (100 << 20); time.sleep(600)")
     assert report.verdict == "RE"
     assert "memory" in report.message
+
+
+@linux_only
+def test_the_memory_of_children_counts_and_what_they_share_counts_once(monkeypatch):
+    monkeypatch.setattr(process, "MAX_MEMORY", 60 << 20)
+    forks = "os.fork() and os.wait(); os.fork() and os.wait()"
+    report = check("os.fork() and os.wait(); block = b'x' * (80 << 20); time.sleep(600)")
+    assert (report.verdict, "memory" in report.message) == ("RE", True)
+    sharing = f"me = os.getpid(); block = b'x' * (30 << 20); {forks}; time.sleep(0.15)"
+    assert check(f"{sharing}; me == os.getpid() and print(0)").verdict == "AC"
+
+
+@linux_only
+def test_more_jobs_than_the_system_allows_are_refused_in_a_line():
+    limited = ["sh", "-c", 'ulimit -v 1000000; ulimit -s 8192; exec "$@"', "sh"]
+    command = [sys.executable, "-m", "puyodice", "check", "puyo", "-j", "200", "--", "true"]
+    done = subprocess.run([*limited, *command], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
 
 
 @linux_only

@@ -136,7 +136,7 @@ def _program(
 ) -> Program:
     language = BY_SUFFIX[suffix]
     tool = find_tool(language.name, *language.tools)
-    folder = Path(mkdtemp(prefix="", dir=parent))
+    folder = Path(mkdtemp(dir=parent))
     names = {
         "tool": tool,
         "home": str(source.absolute().parent),

@@ -6,6 +6,7 @@ import struct
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import mkdtemp
 from zipfile import ZipFile
 
 from puyodice.judge._languages.classfile import ClassFile
@@ -63,11 +64,10 @@ def warm_start(run: Command, build: Callable[[Command], Run]) -> WarmStart | Non
     except KeyError:
         return None
     javac = _beside(java[0], "javac")
-    if not javac or _are_disturbed(classes[: len(own)]):
+    if not javac or are_disturbed(classes[: len(own)]):
         return None
 
-    folder = run.folder / "warm-start"
-    folder.mkdir()
+    folder = Path(mkdtemp(dir=run.folder.parent))
     with (folder / "classes").open("wb") as file:
         for one in classes:
             name = one.name.replace(b"/", b".")
@@ -78,7 +78,7 @@ def warm_start(run: Command, build: Callable[[Command], Run]) -> WarmStart | Non
     compiling = Command([javac, *JAVAC_OPTIONS, "-d", ".", str(source)], folder, run.environment)
     if build(compiling).status != 0:
         return None
-    words = [*java, "-cp", f"{folder.name}:{library}", _SERVER, f"{folder.name}/classes", main]
+    words = [*java, "-cp", f"../{folder.name}:{library}", _SERVER, str(folder / "classes"), main]
     return WarmStart(run._replace(words=words), _CASES_FOR_A_SERVER)
 
 
@@ -99,7 +99,7 @@ def _in_jar(path: Path) -> tuple[str, list[bytes], list[bytes]]:
         )
 
 
-def _are_disturbed(classes: list[ClassFile]) -> bool:
+def are_disturbed(classes: list[ClassFile]) -> bool:
     own = {one.name for one in classes}
     return any(
         not _QUIET_CLASSES.fullmatch(owner) or _DISTURBED_MEMBERS.fullmatch(owner + b"." + name)

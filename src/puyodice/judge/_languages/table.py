@@ -152,7 +152,7 @@ LANGUAGES = (
         ("dotnet",),
         "solution.cs",
         build="{tool} build -c Release -o out --source . -nologo -nodeReuse:false -v:q {flags}",
-        run="{tool} out/solution.dll",
+        run="{tool} out/Main.dll",
         environment={
             "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
             "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
@@ -160,7 +160,13 @@ LANGUAGES = (
             "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
             "DOTNET_NOLOGO": "1",
         },
-        files={"solution.csproj": _PROJECT},
+        # The empty ones keep out any such files round the temporary folder.
+        files={
+            "Main.csproj": _PROJECT,
+            "Directory.Build.props": "<Project/>",
+            "Directory.Build.targets": "<Project/>",
+            "Directory.Build.rsp": "",
+        },
     ),
     Language(
         "Swift",

@@ -41,14 +41,14 @@ class WarmRuns:
         self._start: WarmStart | None = None
         self._idle: list[_Server] = []
         self._fresh_passes = self._asked = self._wasted = 0
-        self._quickest_fresh = time_limit
+        self._quickest_fresh = 0.0
 
     def ran_fresh(self, run: Run, *, passed: bool, warm: Run | None) -> None:
         """`warm` is what a server made of the same case."""
         with self._lock:
             self._fresh_passes += passed
             if not run.exceeded:
-                self._quickest_fresh = min(self._quickest_fresh, run.seconds)
+                self._quickest_fresh = min(self._quickest_fresh or run.seconds, run.seconds)
             if warm and (warm.status == 0, warm.stdout) != (run.status == 0, run.stdout):
                 self._prepare = None
 

@@ -1,0 +1,162 @@
+"""Each language is built and run as the judge does it, and its text keeps its meaning."""
+
+import os
+import sys
+
+import pytest
+from judge.living import linux_only, posix_only
+from judge.running import examining, first_cases, needs, program_of, trial_of
+from judge.wrong_programs import compiled_source
+
+from puyodice import InputError, judge
+from puyodice.judge._languages.build import prepare
+from puyodice.judge._languages.source import read_source
+
+needs_c = needs("gcc")
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [
+        pytest.param("dice.js", "JavaScript", marks=[needs("node"), posix_only]),
+        pytest.param("dice.kt", "Kotlin", marks=needs("kotlinc", "-version")),
+        pytest.param("dice.rs", "Rust", marks=needs("rustc")),
+        pytest.param("dice.go", "Go", marks=needs("go", "version")),
+        pytest.param("dice.cs", "C#", marks=needs("dotnet")),
+        pytest.param("dice.swift", "Swift", marks=needs("swiftc")),
+    ],
+)
+def test_a_right_program_passes(tmp_path, name, language):
+    source = "// 주사위\n" + compiled_source(name)
+    program = program_of(tmp_path, f"-내 {name}", source.encode("cp949"))
+    assert (program.language, program.text) == (language, source)
+    with examining("dice", program) as examiner:
+        assert [examiner.alone(case).verdict for case in first_cases("dice", 3)] == ["AC"] * 3
+
+
+@needs("node")
+def test_a_script_is_of_its_own_kind_whatever_package_is_round_it(tmp_path):
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    assert trial_of(program_of(tmp_path, "a.js", "require('fs'); console.log(0)")).verdict == "AC"
+    assert trial_of(program_of(tmp_path, "a.mjs", "import 'fs'; console.log(0)")).verdict == "AC"
+
+
+@needs("rustc")
+def test_a_flag_takes_the_place_of_ours(tmp_path):
+    program = program_of(tmp_path, "a.rs", "", ["--edition", "2018"])
+    assert [word for word in program.build.words if "edition" in word] == ["--edition"]
+
+
+@needs("javac")
+def test_java_has_the_judges_properties_and_stack(tmp_path):
+    source = """public class Main {
+        static int depth(int n) { return n == 0 ? 0 : depth(n - 1) + 1; }
+        public static void main(String[] arguments) throws Exception {
+            if (System.getProperty("ONLINE_JUDGE") == null || System.getProperty("BOJ") == null)
+                System.setIn(new java.io.FileInputStream("input.txt"));
+            System.out.println(depth(2000000) - 2000000);
+        }
+    }"""
+    assert trial_of(program_of(tmp_path, "Main.java", source)).verdict == "AC"
+
+
+@needs_c
+@linux_only
+def test_native_code_has_the_judges_stack_and_the_checker_keeps_its_own(tmp_path):
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_STACK)
+    if before[1] != resource.RLIM_INFINITY:
+        pytest.skip("the stack cannot be raised")
+    source = (
+        'int puts(const char *); int main() { volatile char a[400 << 20]; a[0] = 1; puts("0"); }'
+    )
+    assert trial_of(program_of(tmp_path, "a.c", source)).verdict == "AC"
+    assert resource.getrlimit(resource.RLIMIT_STACK) == before
+
+
+@needs_c
+@linux_only
+def test_a_recursion_without_end_is_a_crash_though_it_has_no_time_to_fill_the_stack(tmp_path):
+    source = """#include <unistd.h>
+        int down(int n) { volatile char a[1 << 20]; a[0] = 1; if (n > 20) sleep(60);
+                          return down(n + 1) + a[0]; }
+        int main() { return down(0); }"""
+    trial = trial_of(program_of(tmp_path, "a.c", source), time_limit=1)
+    assert (trial.verdict, trial.run.exceeded) == ("RE", None)
+
+
+@posix_only
+def test_paths_are_as_from_the_root(tmp_path):
+    source = "open('./dev/stdout', 'w').write(str(len(open('dev/stdin').read()) - 84))"
+    assert trial_of(program_of(tmp_path, "a.py", source)).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949"]
+)
+@pytest.mark.parametrize(
+    "text", ['w = "동서북남"', "#동", "/* ← ★ 똠 */\r\nf(){}[];", "x = '위';\n" * 3000, "a = 1", ""]
+)
+def test_text_is_read_as_it_was_written(tmp_path, text, encoding):
+    (tmp_path / "a.c").write_bytes(text.encode(encoding))
+    assert read_source(tmp_path / "a.c") == text
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding"),
+    [
+        ("# -*- coding: cp949 -*-\n", "cp949"),
+        ("#!/usr/bin/python\r\n# vim: fileencoding=euc-kr\r\n", "cp949"),
+        ("# coding: cp949\n", "utf-8"),
+        ("# coding=utf-16\n", "utf-16"),
+    ],
+)
+def test_python_literals_keep_their_meaning_under_a_coding_line(tmp_path, head, encoding):
+    source = head + 'print("동서북남".index("\\ubd81") - 2)\n'
+    assert trial_of(program_of(tmp_path, "a.py", source.encode(encoding))).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "# coding: latin-1\n# café \nété = 0; print(été)".encode("latin-1"),
+        "답 = 0; print(답) # ".encode() + "연쇄".encode("cp949"),
+        "답 = 0; print(답) # ".encode("cp949") + b"\xff",
+        b"\xef\xbb\xbfimport sys; print(0) # " + "연쇄".encode("cp949"),
+        b"print(0) # " + bytes(range(128, 256)),
+    ],
+)
+def test_bytes_in_no_one_encoding_still_compile(tmp_path, source):
+    assert trial_of(program_of(tmp_path, "a.py", source)).verdict == "AC"
+
+
+def test_a_variant_has_a_folder_of_its_own(tmp_path):
+    program = program_of(tmp_path, "a.py", "print(open('src/answer.txt').read())")
+    assert trial_of(program.variant(files={"src/answer.txt": "0"})).verdict == "AC"
+    assert trial_of(program).verdict == "RE"
+    assert trial_of(program.variant(text="assert 0; print(0)", flags=["-O"])).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    "name", ["../kept", "{}/kept", pytest.param("dev/stdout", marks=posix_only)]
+)
+def test_a_variant_writes_nothing_outside_its_folder(tmp_path, name):
+    with pytest.raises(InputError, match="not a file in the program's folder"):
+        program_of(tmp_path, "a.py", "").variant(files={name.format(tmp_path): ""})
+    assert not (tmp_path / "kept").exists()
+
+
+def test_a_command_has_no_source(tmp_path):
+    program = prepare([sys.executable], [], tmp_path)
+    assert (program.language, program.source, program.text, program.instrumented()) == (None,) * 4
+
+
+@posix_only
+def test_a_compiler_that_does_not_work_is_not_the_programs_fault(tmp_path, monkeypatch):
+    (tmp_path / "rustc").write_text("#!/bin/sh\necho no toolchain\necho is installed\nexit 1\n")
+    (tmp_path / "rustc").chmod(0o755)
+    (tmp_path / "a.rs").write_text("fn main() {}")
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    with pytest.raises(InputError, match="rustc does not work: no toolchain is installed"):
+        judge.check("puyo", tmp_path / "a.rs")
