@@ -56,7 +56,8 @@ class _Words:
     def number(self, name: str, low: int, high: int, note: str = "") -> int:
         found = _NUMBER.fullmatch(word := self._words[self._at])
         if not found or not low <= (value := int(found[1] + found[2])) <= high:
-            raise self.error(f"{name} must be from {low} to {high:,}, not {brief(word)}{note}")
+            why = note if found else ""
+            raise self.error(f"{name} must be from {low} to {high:,}, not {brief(word)}{why}")
         self._at += 1
         return value
 
