@@ -1,7 +1,7 @@
 """Comparing an engine with a problem's oracle, and shrinking what differs."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -15,8 +15,26 @@ Batch = tuple[NDArray[Any], ...]
 Answers = dict[str, NDArray[Any]]
 """For each thing that is compared, an array with an entry for each case."""
 
+Batches = Iterator[tuple[NDArray[np.uint64], Batch]]
+"""Cases, with their numbers."""
+
+Halt = bytearray
+"""One byte, which the core can read too. It is set when other threads' work is no longer wanted."""
+
 USER = "your function"
 WIDEST_VECTOR = 32
+
+
+def stop_if(halt: Halt | None) -> None:
+    if halt and halt[0]:
+        raise InterruptedError
+
+
+class Words(NamedTuple):
+    """What a histogram counts, and by what."""
+
+    cases: str
+    value: str
 
 
 class Subject(Protocol):
@@ -29,10 +47,36 @@ class Subject(Protocol):
     def piece(self) -> int:
         """How many cases to take at once."""
 
-    def batches(
-        self, seed: int, start: int, count: int
-    ) -> Iterator[tuple[NDArray[np.uint64], Batch]]:
-        """The numbered cases, with their numbers."""
+    @property
+    def words(self) -> Words: ...
+
+    @property
+    def suits_threads(self) -> bool:
+        """Whether one case is brief enough for Ctrl-C to wait for it."""
+
+    @property
+    def is_default(self) -> bool:
+        """Whether the user left the kind of case open."""
+
+    @property
+    def flags(self) -> list[str] | None:
+        """What asks the command for these cases, if it can make them."""
+
+    @property
+    def arguments(self) -> list[str]:
+        """What asks `fuzz.run` for these cases."""
+
+    def batches(self, seed: int, start: int, count: int) -> Batches:
+        """The numbered cases."""
+
+    def directed(self, cases: Iterable[Any]) -> Batches:
+        """Those of the judge's cases that fit."""
+
+    def extras(self, cases: int) -> "list[tuple[str, Subject, int]]":
+        """The rare kinds that follow so many numbered cases: a name, a source and a count."""
+
+    def quick(self, backend: str) -> "Subject":
+        """One whose oracle is fast, and answers only what a user's function does."""
 
     def answers(self, batch: Batch) -> Answers:
         """The oracle's answers."""
@@ -78,7 +122,9 @@ class BatchEngine:
     function: Callable[[Batch], Answers]
     sampled: bool = False
 
-    def compare(self, subject: Subject, batch: Batch, answers: Answers) -> Difference | None:
+    def compare(
+        self, subject: Subject, batch: Batch, answers: Answers, halt: Halt | None = None
+    ) -> Difference | None:
         try:
             results = self.function(batch)
         except _Raised as raised:
@@ -117,8 +163,11 @@ class CaseEngine:
     function: Callable[[Any], dict[str, object]]
     sampled: bool = False
 
-    def compare(self, subject: Subject, batch: Batch, answers: Answers) -> Difference | None:
+    def compare(
+        self, subject: Subject, batch: Batch, answers: Answers, halt: Halt | None = None
+    ) -> Difference | None:
         for i in range(len(batch[0])):
+            stop_if(halt)
             for what, actual in self.function(subject.case(batch, i)).items():
                 expected = subject.plain(what, answers[what][i], answers, i)
                 if type(actual) is not type(expected) or actual != expected:

@@ -2,7 +2,11 @@
 
 import click
 
-from puyodice.fuzz import Report
+from puyodice._problems.engines import Words
+from puyodice.fuzz import Census, Report
+from puyodice.render.chart import text_bar
+
+_BAR = 24
 
 
 def report_json(report: Report) -> dict[str, object]:
@@ -16,10 +20,17 @@ def report_json(report: Report) -> dict[str, object]:
     }
 
 
-def print_histogram(report: Report, problem: str) -> None:
-    heading, noun = ("chains", "boards") if problem == "puyo" else ("last top", "games")
-    width = max(len(f"{report.cases:,}"), len(noun))
-    click.echo(f"{heading}  {noun:>{width}}")
-    for value, count in enumerate(report.histogram):
-        if count:
-            click.echo(f"{value:>{len(heading)}}  {count:>{width},}")
+def print_histogram(report: Report, words: Words) -> None:
+    header = [words.value, words.cases]
+    rows = {k: [str(k), f"{count:,}"] for k, count in enumerate(report.histogram) if count}
+    bars = dict.fromkeys([-1, *rows], "")
+    if isinstance(report, Census) and report.sampled:
+        header, bars[-1] = [*header, "share", "95% from", "to"], "log scale"
+        for k, row in rows.items():
+            count = report.histogram[k]
+            row += [f"{share:.4e}" for share in (count / report.cases, *report.intervals[k])]
+            bars[k] = text_bar(count, report.cases, _BAR)
+    widths = [max(map(len, column)) for column in zip(header, *rows.values(), strict=True)]
+    widths[1] = max(widths[1], len(f"{report.cases:,}"))
+    for k, row in ({-1: header} | rows).items():
+        click.echo("  ".join([*map(str.rjust, row, widths), bars[k]]).rstrip())

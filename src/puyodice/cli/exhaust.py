@@ -1,11 +1,17 @@
 """`puyodice exhaust`."""
 
 import contextlib
+import functools
+import os
+from pathlib import Path
 
 import click
 
 from puyodice import fuzz
+from puyodice._base.errors import InputError
+from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
 from puyodice._problems import problem_named
+from puyodice._problems.spaces import Sample, in_words
 from puyodice.cli._common import (
     PROBLEM,
     file_argument,
@@ -27,8 +33,11 @@ from puyodice.fuzz.cluster import dask_executor
 @click.option("--width", type=int, help="For puyo: columns.")
 @click.option("--height", type=int, help="For puyo: rows.")
 @click.option("--colors", type=int, help="For puyo: how many colours.")
-@click.option("--verify", is_flag=True, help="Run each board through the flood fill as well.")
+@click.option("--verify", is_flag=True, help="Check each case on a second engine.")
 @click.option("--moves", type=int, help="For dice: the longest sequence.")
+@click.option("--sample", metavar="N", type=int, help="Visit only N, drawn uniformly.")
+@click.option("--seed", default=0, show_default=True, help="A seed always gives the same sample.")
+@click.option("--chart", metavar="FILE", help="Draw the histogram here, as SVG.")
 @click.option("--checkpoint", metavar="FILE", help="Keep progress here, and resume from it.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @threads_option
@@ -41,12 +50,15 @@ def command(
     colors: int | None,
     verify: bool,
     moves: int | None,
+    sample: int | None,
+    seed: int,
+    chart: str | None,
     checkpoint: str | None,
     scheduler: str | None,
     threads: int | None,
     as_json: bool,
 ) -> int:
-    """Visit every board of a size, or every walk on a map.
+    """Visit every board of a size, or every walk on a map, or a uniform sample of them.
 
     For dice, FILE is an input of the judge, whose own commands are not used. Every sequence of 1
     to --moves commands is played by the core and by the reference.
@@ -55,19 +67,22 @@ def command(
     Examples:
       puyodice exhaust --width 4 --height 4 --colors 3
       puyodice exhaust --width 5 --height 5 --colors 3 --checkpoint run.json
+      puyodice exhaust --width 6 --height 12 --colors 5 --sample 100000000
       puyodice exhaust dice game.txt --moves 8
     """
-    if problem == "puyo" and file != "-":
+    _check_outputs(checkpoint, chart, inputs=[file] * (moves is not None))
+    drawn = Sample.of(sample, seed)
+    sizes = {"width": width, "height": height, "colors": colors, "moves": moves}
+    space_on = functools.partial(problem_named(problem).space, **sizes, verify=verify, sample=drawn)
+    # Bad options are refused on a stand-in, before any wait for the real map.
+    space = space_on(game=None if moves is None else Game([[0]], (0, 0)))
+    if moves is None and file != "-":
         raise click.UsageError("FILE is only for dice")
-    game = read_game(file) if problem == "dice" and moves is not None else None
-    size = (
-        problem_named(problem)
-        .space(width=width, height=height, colors=colors, verify=verify, game=game, moves=moves)
-        .size
-    )
-    noun = "boards" if problem == "puyo" else "sequences"
+    game = None if moves is None else read_game(file)
+    (noun, value), size = space.words, drawn.cases if drawn else space.size
     if not as_json:
-        click.echo(f"{size:,} {noun} to visit.\n")
+        among = f", drawn from {in_words(space.size)}" if drawn else ""
+        click.echo(f"{size:,} {noun} to visit{among}.\n")
     cluster = dask_executor(scheduler) if scheduler else contextlib.nullcontext()
     with cluster as executor, progress(f"{size:,} {noun}", size) as update:
         try:
@@ -79,6 +94,8 @@ def command(
                 verify=verify,
                 game=game,
                 moves=moves,
+                sample=sample,
+                seed=seed,
                 checkpoint=checkpoint,
                 executor=executor,
                 threads=threads,
@@ -89,18 +106,29 @@ def command(
                 note(f"the same command resumes from {checkpoint}")
             raise
 
-    witnesses = {
-        value: " ".join(map(str, case.moves)) if isinstance(case, Game) else str(case)
-        for value, case in census.witnesses.items()
-    }
+    witnesses = {k: space.write(case) for k, case in census.witnesses.items()}
     if as_json:
-        listed = [witnesses.get(value) for value in range(len(census.histogram))]
-        print_json({noun: census.cases, "witnesses": listed, **report_json(census)})
-        return not census.ok
-    print_histogram(census, problem)
-    for value, witness in witnesses.items():
-        click.echo(f"\n{'chains' if problem == 'puyo' else 'last top'} = {value}:\n{witness}")
-    engines = " and ".join(census.engines) + (", which agree" if len(census.engines) > 1 else "")
-    summary = f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s)."
-    click.echo(f"\n{census.counterexample or summary}")
+        listed = [witnesses.get(k) for k in range(len(census.histogram))]
+        survey = {"seed": seed, "intervals": census.intervals} if drawn else {}
+        print_json({noun: census.cases, "witnesses": listed, **survey, **report_json(census)})
+    else:
+        print_histogram(census, space.words)
+        for k, witness in witnesses.items():
+            click.echo(f"\n{value} = {k}:\n{witness}")
+        engines = " and ".join(census.engines) + ", which agree" * (len(census.engines) > 1)
+        summary = f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s)."
+        click.echo(f"\n{census.counterexample or summary}")
+    if chart:
+        title = f"Share of {census.cases:,} {noun}, by {value}" + ", with 95% intervals" * bool(
+            drawn
+        )
+        write_atomically(Path(chart), census.chart(title=title))
     return not census.ok
+
+
+def _check_outputs(checkpoint: str | None, chart: str | None, inputs: list[str]) -> None:
+    refuse_overwriting([checkpoint, chart], inputs)
+    if chart:
+        refuse_unwritable(Path(chart))
+    if chart and checkpoint and os.path.realpath(chart) == os.path.realpath(checkpoint):
+        raise InputError(f"{chart} is also the checkpoint: write to another file")

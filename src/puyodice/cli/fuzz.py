@@ -4,6 +4,7 @@ import click
 
 from puyodice import fuzz
 from puyodice._base.errors import counted
+from puyodice._problems import problem_named
 from puyodice.cli._common import (
     PROBLEM,
     RULE_NAMES,
@@ -22,7 +23,7 @@ from puyodice.puyo.internal import KINDS, Kind
 @click.argument("problem", type=PROBLEM)
 @click.option("--cases", default=100_000, show_default=True, help="How many cases to run.")
 @click.option("--seed", default=0, show_default=True, help="A seed always gives the same cases.")
-@click.option("--start", default=0, show_default=True, help="The number of the first case.")
+@click.option("--start", type=int, help="The first case. Default: 0, and extra cases at the end.")
 @click.option("--rules", type=RULE_NAMES, default="boj", show_default=True)
 @click.option("--kind", type=click.Choice(KINDS), default="mixed", show_default=True)
 @click.option("--colors", type=int, help="Default: each board draws its own number.")
@@ -40,7 +41,7 @@ def command(
     problem: str,
     cases: int,
     seed: int,
-    start: int,
+    start: int | None,
     rules: str,
     kind: Kind,
     colors: int | None,
@@ -51,7 +52,8 @@ def command(
 ) -> int:
     """Cross-check the engines on random cases.
 
-    A difference is shrunk, and printed with the command that replays it.
+    A difference is shrunk, and printed with the command that replays it. Unless --start, --kind
+    or --colors is chosen, the directed cases of `check` and deep boards follow the numbered cases.
 
     \b
     Examples:
@@ -59,7 +61,7 @@ def command(
       puyodice fuzz puyo --rules tsu --backend avx2
       puyodice fuzz dice --seed 7 --start 1234 --cases 1
     """
-    passed = 0
+    chosen, passed = named_rules(rules), 0
     with progress("fuzzing", cases) as update:
 
         def advance(done: int) -> None:
@@ -72,7 +74,7 @@ def command(
                 cases=cases,
                 seed=seed,
                 start=start,
-                rules=named_rules(rules),
+                rules=chosen,
                 kind=kind,
                 colors=colors,
                 backends=backends,
@@ -81,20 +83,26 @@ def command(
                 progress=advance,
             )
         except KeyboardInterrupt:
-            rest = f"--start {start + passed} --cases {cases - passed}"
-            note(f"{passed:,} cases passed; go on with {rest}")
+            rest = f"; go on with --start {(start or 0) + passed} --cases {cases - passed}"
+            note(f"{passed:,} cases passed{rest if passed < cases else ''}")
             raise
 
     rate = report.cases / report.seconds
     if as_json:
-        print_json({"cases": report.cases, "cases_per_second": rate, **report_json(report)})
+        counted_apart = {"cases": report.cases, "extra": report.extra}
+        print_json({**counted_apart, "cases_per_second": rate, **report_json(report)})
         return not report.ok
     names, counts = max(map(len, report.engines)), max(len(f"{report.cases:,}"), 5)
     click.echo(f"{'engine':{names}}  {'cases':>{counts}}")
     for engine, seen in report.engines.items():
         click.echo(f"{engine:{names}}  {seen:>{counts},}")
     click.echo()
-    print_histogram(report, problem)
+    print_histogram(
+        report, problem_named(problem).fuzzing(rules=chosen, kind=kind, colors=colors).words
+    )
+    if report.extra:
+        kinds = " and ".join(f"{count:,} {name}" for name, count in report.extra.items())
+        click.echo(f"\nExtra cases, after the numbered ones: {kinds}.")
     pace = f"{report.seconds:.1f} s, {rate:,.0f} a second"
     summary = f"No difference in {counted(report.cases, 'case')} ({pace})."
     click.echo(f"\n{report.counterexample or summary}")

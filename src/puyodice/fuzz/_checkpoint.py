@@ -10,6 +10,7 @@ from puyodice._base.files import write_atomically
 from puyodice._problems.spaces import Tally
 
 FORMAT = "puyodice exhaust checkpoint"
+SAMPLE_FORMAT = "puyodice sample checkpoint"  # Its units are others, which no release may mistake.
 VERSION = 1
 _SIZE_LIMIT = 1 << 26
 
@@ -34,7 +35,7 @@ def _digest(content: dict[str, Any]) -> str:
 
 def save(path: Path, parameters: dict[str, object], progress: Progress) -> None:
     content = {
-        "format": FORMAT,
+        "format": SAMPLE_FORMAT if "sample" in parameters else FORMAT,
         "version": VERSION,
         "parameters": parameters,
         "done": progress.done,
@@ -56,15 +57,15 @@ def load(path: Path, parameters: dict[str, object]) -> Progress:
         content = json.loads(data)
     except (ValueError, RecursionError):
         content = None
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
+    if not isinstance(content, dict) or content.get("format") not in (FORMAT, SAMPLE_FORMAT):
         raise InputError(f"{path} is not a checkpoint")
     if content.get("version") != VERSION:
         version = brief(content.get("version"))
         raise InputError(f"{path} is a checkpoint of version {version}: it needs a newer puyodice")
     if content.pop("sha256", None) != _digest(content):
         raise InputError(f"{path} is a damaged checkpoint")
-    for name, value in parameters.items():
-        if (saved := content["parameters"].get(name)) != value:
+    for name in parameters | content["parameters"]:
+        if (saved := content["parameters"].get(name)) != (value := parameters.get(name)):
             raise InputError(
                 f"{path} is the checkpoint of another run: "
                 f"its {name} is {brief(saved)}, not {brief(value)}"

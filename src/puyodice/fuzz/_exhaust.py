@@ -1,20 +1,23 @@
-"""Every case of a space, on any executor, with checkpoints."""
+"""Every case of a space or a uniform sample of it, on any executor, with checkpoints."""
 
 import contextlib
 import os
 import time
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import Any, TypeVar
 
-from puyodice._base.parallel import in_order, thread_count
+from puyodice._base.parallel import in_order, thread_count, too_many_threads
 from puyodice._problems import problem_named
-from puyodice._problems.engines import Finding
-from puyodice._problems.spaces import Space, Tally
+from puyodice._problems.engines import Finding, Halt
+from puyodice._problems.spaces import Sample, Space, Tally
 from puyodice.dice import Game
 from puyodice.fuzz import _checkpoint
 from puyodice.fuzz._checkpoint import Progress
 from puyodice.fuzz._results import Census, Counterexample
+
+T = TypeVar("T")
 
 _RANGES_IN_FLIGHT = 256
 _FEWEST_RANGES = 16
@@ -32,6 +35,8 @@ def exhaust(
     verify: bool = False,
     game: Game | None = None,
     moves: int | None = None,
+    sample: int | None = None,
+    seed: int = 0,
     checkpoint: str | os.PathLike[str] | None = None,
     executor: Executor | None = None,
     threads: int | None = None,
@@ -39,17 +44,28 @@ def exhaust(
 ) -> Census:
     """Visit every settled board of a size, or every sequence of 1 to `moves` moves on a game's map.
 
-    With `verify`, each board also goes through the flood fill; sequences always go through the
-    reference. A run resumes from `checkpoint`, and keeps it up to date. `progress` is called with
-    an estimate of the cases that are done.
+    With `sample`, visit only that many, drawn uniformly from `seed`. With `verify`, each board also
+    goes through the flood fill; sequences go through the reference unless sampled without it.
+    A run resumes from `checkpoint`, and keeps it up to date. `progress` is called with an estimate
+    of the cases that are done.
     """
+    drawn = Sample.of(sample, seed)
     space = problem_named(problem).space(
-        width=width, height=height, colors=colors, verify=verify, game=game, moves=moves
+        width=width,
+        height=height,
+        colors=colors,
+        verify=verify,
+        game=game,
+        moves=moves,
+        sample=drawn,
     )
-    workers = thread_count(threads)
-    path, parameters = None if checkpoint is None else Path(checkpoint), space.parameters
+    workers, path = thread_count(threads), None if checkpoint is None else Path(checkpoint)
+    parameters = space.parameters if path else {}
+    if drawn:
+        parameters |= {"sample": drawn.cases, "seed": drawn.seed}
     state = _checkpoint.load(path, parameters) if path else Progress(0, {})
-    began, found, size, units = time.perf_counter(), None, space.size, space.units
+    began, found, halt = time.perf_counter(), None, Halt(1)
+    size, units = drawn.cases if drawn else space.size, space.units
 
     def save() -> float:
         if path:
@@ -58,9 +74,10 @@ def exhaust(
 
     saved = save()
     with contextlib.ExitStack() as stack:
-        pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
+        pool = executor or stack.enter_context(_Threads(workers))
         stack.callback(save)
-        results = stack.enter_context(contextlib.closing(_visits(space, state.done, pool)))
+        stack.callback(halt.__setitem__, 0, 1)
+        results = stack.enter_context(contextlib.closing(_visits(space, state.done, pool, halt)))
         for stop, (tally, found) in results:
             if found:
                 break
@@ -80,15 +97,24 @@ def exhaust(
         seconds,
         Counterexample(*found) if found else None,
         {**witnesses},
+        sampled=bool(drawn),
     )
 
 
-def _visits(space: Space, first: int, pool: Executor) -> Generator[tuple[int, _Result]]:
+class _Threads(ThreadPoolExecutor):
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        try:
+            return super().submit(fn, *args, **kwargs)
+        except RuntimeError as error:
+            raise too_many_threads(error) from None
+
+
+def _visits(space: Space, first: int, pool: Executor, halt: Halt) -> Generator[tuple[int, _Result]]:
     """The end and the result of each range, with only a fixed number of them in memory."""
     units = space.units
     step = min(space.most_at_once, -(-units // _FEWEST_RANGES))
     starts = range(first, units, step)
-    futures = (pool.submit(space.visit, start, min(start + step, units)) for start in starts)
+    futures = (pool.submit(space.visit, start, min(start + step, units), halt) for start in starts)
     with contextlib.closing(in_order(futures, _RANGES_IN_FLIGHT)) as results:
         for start, result in zip(starts, results, strict=True):
             yield min(start + step, units), result

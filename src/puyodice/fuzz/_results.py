@@ -1,9 +1,10 @@
 """What a run reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from puyodice._base.stored import public_in
 from puyodice.dice import Game
+from puyodice.fuzz._intervals import interval
 from puyodice.puyo import Board
 
 Case = Board | Game
@@ -44,6 +45,7 @@ class Report:
     """`engines` counts the cases that each engine saw.
 
     `histogram[k]` counts the boards with k chains, or the games whose last top face is k.
+    Those and `cases` count only the numbered cases. `extra` counts the others, by kind.
     """
 
     cases: int
@@ -51,6 +53,10 @@ class Report:
     histogram: list[int]
     seconds: float
     counterexample: Counterexample | None
+    extra: dict[str, int] = field(default_factory=dict, kw_only=True)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update({"extra": {}} | state)  # Earlier pickles have none.
 
     @property
     def ok(self) -> bool:
@@ -70,6 +76,27 @@ class Report:
 @public_in("puyodice.fuzz")
 @dataclass(frozen=True)
 class Census(Report):
-    """A report on a whole space. `witnesses[k]` is one of the cases that `histogram[k]` counts."""
+    """A report on a whole space, or on a uniform sample of it if `sampled`.
+
+    `witnesses[k]` is one of the cases that `histogram[k]` counts. It draws itself in notebooks.
+    """
 
     witnesses: dict[int, Case]
+    sampled: bool = field(default=False, kw_only=True)
+
+    @property
+    def intervals(self) -> list[tuple[float, float]]:
+        """The 95% confidence interval of each k's share of the space. Exact if not sampled."""
+        if self.sampled:
+            return [interval(count, self.cases) for count in self.histogram]
+        return [(count / self.cases,) * 2 for count in self.histogram]
+
+    def chart(self, *, title: str | None = None) -> str:
+        """The histogram as an SVG picture, on a logarithmic scale, with the intervals."""
+        from puyodice.render import chart
+
+        title = f"Shares of {self.cases:,} cases" if title is None else title
+        return chart.picture(self.histogram, self.intervals, title)
+
+    def _repr_svg_(self) -> str:
+        return self.chart()

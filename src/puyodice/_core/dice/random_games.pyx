@@ -113,3 +113,21 @@ def games(
             walked = min(<size_t>used[i], length)
             random_walk(&state, commands + i * length, walked, row, column, rows, columns)
             memset(commands + i * length + walked, 0, length - walked)
+
+
+def uniform_walks(uint64_t seed, uint64_t start, size_t count, size_t longest, out):
+    """Every sequence of 1 to `longest` moves is as likely as any other. Padding follows it."""
+    if not longest:
+        raise ValueError("a walk has a move")
+    cdef Borrowed memory = Borrowed()
+    cdef uint8_t *moves = <uint8_t *>memory.write(out, count, longest)
+    cdef uint64_t state
+    cdef size_t i, length, at
+    for i in range(count):
+        state, length = stream_for(seed, start + i), 0
+        while not length:
+            length = longest
+            while length and not draw_below(&state, 4):
+                length -= 1
+        for at in range(longest):
+            moves[i * longest + at] = <uint8_t>(EAST + draw_below(&state, 4) if at < length else 0)

@@ -197,15 +197,17 @@ def measure(Engine engine not None):
     return tiles * space.end_states, min(space.middle_states, <uint64_t>TILE)
 
 
-def visit(Engine engine not None, uint64_t first, uint64_t stop, bint verify):
+def visit(Engine engine not None, uint64_t first, uint64_t stop, bint verify, halt):
     """Returns ({chains: (boards, first witness)}, the first board that the engines differ on).
 
-    With `verify`, no board stands for another.
+    With `verify`, no board stands for another. Another thread may set the byte `halt`, and so cut
+    the visit short.
     """
     cdef Space space = space_for(engine)
     if stop > measure(engine)[0]:
         raise ValueError("there are not that many units")
     cdef Borrowed memory = Borrowed()
+    cdef const volatile uint8_t *halted = <const uint8_t *>memory.read(halt, 1, 1)
     cdef uint64_t *histogram = <uint64_t *>memory.scratch(space.size + 1, sizeof(uint64_t))
     cdef uint8_t *witnesses = <uint8_t *>memory.scratch(space.size + 1, space.size)
     cdef uint8_t *ends = <uint8_t *>memory.scratch(1, space.size)
@@ -217,6 +219,8 @@ def visit(Engine engine not None, uint64_t first, uint64_t stop, bint verify):
     tile.blocks = <pd_block *>memory.scratch(TILE // PD_BLOCK, sizeof(pd_block))
     with nogil:
         for unit in range(first, stop):
+            if halted[0]:
+                break
             number = unit % space.end_states
             if space.ends == 2:
                 write_column(&space, ends, 0, number // space.column_states)

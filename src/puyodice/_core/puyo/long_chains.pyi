@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from puyodice._core.memory import _Buffer
 from puyodice._core.puyo.engine import Engine
 
@@ -10,4 +12,5 @@ def lengthen(
     count: int,
     children: _Buffer,
     wanted: int,
+    tried: Callable[[int], object],
 ) -> int: ...

@@ -18,6 +18,7 @@ from puyodice.capi cimport puyodice_rules
 cdef enum:
     TRIES_AT_ONCE = 128
     TRIES_PER_BOARD = 4096
+    TRIES_BETWEEN_CALLS = 4096
 
 
 cdef bint wedge_group(
@@ -56,9 +57,12 @@ cdef bint wedge_group(
 
 def lengthen(
     Engine engine not None, uint64_t seed, uint64_t stream, int chains,
-    parents, int count, children, int wanted,
+    parents, int count, children, int wanted, tried,
 ):
-    """From `count` boards, find up to `wanted` with that many chains. Returns how many."""
+    """From `count` boards, find up to `wanted` with that many chains. Returns how many.
+
+    `tried` is told now and then of the further boards that were tried. It may raise.
+    """
     if count < 1 or wanted < 1:
         raise ValueError("the population is empty")
     cdef const puyodice_rules *rules = &engine.rules
@@ -71,7 +75,7 @@ def lengthen(
     cdef uint16_t counts[TRIES_AT_ONCE]
     cdef uint64_t state = stream_for(seed, stream)
     cdef long long tries_left = <long long>wanted * TRIES_PER_BOARD
-    cdef int found = 0, made, parent, i
+    cdef int found = 0, made, untold = 0, parent, i
     with nogil:
         for parent in range(count):
             cell_heights(rules, old + parent * size, heights + parent * MAX_WIDTH)
@@ -90,4 +94,9 @@ def lengthen(
                 if counts[i] == chains and found < wanted:
                     memcpy(new + found * size, trials + i * size, size)
                     found += 1
+            untold += made
+            if untold >= TRIES_BETWEEN_CALLS:
+                with gil:
+                    tried(untold)
+                untold = 0
     return found

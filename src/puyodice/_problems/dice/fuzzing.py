@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,27 +19,50 @@ from puyodice._problems.engines import (
     Answers,
     Batch,
     BatchEngine,
+    Batches,
     CaseEngine,
     Engine,
+    Subject,
+    Words,
     ask_user,
     guarded,
 )
 from puyodice.dice import internal
 from puyodice.puyo import BOJ
 
+_LARGEST_PADDED_MAP = 1 << 15  # No vector roller takes a larger one.
+
 
 class DiceSubject:
     """The oracle is the roller that plays one game at a time, unless a back end is named."""
 
     piece = 1 << 14
+    words = Words("games", "last top")
+    suits_threads = is_default = True
 
     def __init__(self, backend: str = FLOOD, die: dice.Die | None = None) -> None:
         self.backend, self.die = backend, die or dice.Die()
         self.oracle = backend if has_vector_roller(backend) else "scalar"
 
-    def batches(
-        self, seed: int, start: int, count: int
-    ) -> Iterator[tuple[NDArray[np.uint64], Batch]]:
+    @property
+    def flags(self) -> list[str]:
+        return []
+
+    @property
+    def arguments(self) -> list[str]:
+        return []
+
+    def directed(self, cases: Iterable[dice.Game]) -> Batches:
+        for number, game in enumerate(cases):
+            yield np.array([number], np.uint64), self.batch_of(game)
+
+    def extras(self, cases: int) -> list[tuple[str, Subject, int]]:
+        return []
+
+    def quick(self, backend: str) -> "DiceSubject":
+        return self
+
+    def batches(self, seed: int, start: int, count: int) -> Batches:
         return internal.games_by_shape(seed, start, count)
 
     def answers(self, batch: Batch) -> Answers:
@@ -56,7 +79,7 @@ class DiceSubject:
 
     def batch_of(self, case: dice.Game) -> Batch:
         return (
-            np.array([case.grid], np.uint8),
+            np.frombuffer(case._cells, np.uint8).reshape(1, -1, case._columns),
             np.array([case.position]),
             np.array([case.moves], np.uint8),
         )
@@ -79,7 +102,8 @@ class DiceSubject:
 
     def _on(self, backend: str, batch: Batch) -> Answers:
         count = len(batch[0])
-        if has_vector_roller(backend) and count % WIDEST_VECTOR:
+        in_lanes = has_vector_roller(backend) and batch[0][:1].size <= _LARGEST_PADDED_MAP
+        if in_lanes and count % WIDEST_VECTOR:
             # Games that do not fill a vector would go to the scalar roller.
             batch = tuple(a[np.arange(count + -count % WIDEST_VECTOR) % count] for a in batch)
         grids, starts, moves = batch

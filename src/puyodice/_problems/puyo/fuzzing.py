@@ -2,8 +2,8 @@
 
 import functools
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,15 +16,23 @@ from puyodice._problems.engines import (
     Answers,
     Batch,
     BatchEngine,
+    Batches,
     CaseEngine,
     Engine,
+    Subject,
+    Words,
     ask_user,
     guarded,
 )
 from puyodice._problems.puyo.shrink import smaller
-from puyodice.puyo.internal import Kind, checked_rules, engine_for, symbols
+from puyodice.puyo.internal import Kind, checked_rules, engine_for, name_of, symbols
 
 _PIECE_CELLS = 1 << 19
+_DEEP_PIECE_CELLS = 1 << 17
+_FEWEST_DEEP = 1000
+_CASES_FOR_EACH_DEEP = 1024
+_LARGE_CELLS = 512
+_RULE_FLAGS = {puyo.BOJ: [], puyo.TSU: ["--rules tsu"]}
 
 
 @dataclass(frozen=True)
@@ -34,13 +42,64 @@ class PuyoSubject:
     colors: int | None = None
     oracle: str = FLOOD
 
+    words = Words("boards", "chains")
+
     @property
     def piece(self) -> int:
-        return _PIECE_CELLS // (self.rules.width * self.rules.height)
+        return (_DEEP_PIECE_CELLS if self.kind == "deep" else _PIECE_CELLS) // self._size
 
-    def batches(
-        self, seed: int, start: int, count: int
-    ) -> Iterator[tuple[NDArray[np.uint64], Batch]]:
+    @property
+    def suits_threads(self) -> bool:
+        return self._size <= _LARGE_CELLS
+
+    @property
+    def is_default(self) -> bool:
+        return not self._options
+
+    @property
+    def flags(self) -> list[str] | None:
+        if self.rules not in _RULE_FLAGS:
+            return None
+        return [f"--{key} {value}" for key, value in self._options.items()] + _RULE_FLAGS[
+            self.rules
+        ]
+
+    @property
+    def arguments(self) -> list[str]:
+        rules = [f"rules=puyo.{name_of(self.rules)}"] * (self.rules != puyo.BOJ)
+        return [f"{key}={value!r}" for key, value in self._options.items()] + rules
+
+    @property
+    def _options(self) -> dict[str, object]:
+        options = {"kind": self.kind, "colors": self.colors}
+        return {key: value for key, value in options.items() if value not in (None, "mixed")}
+
+    @property
+    def _size(self) -> int:
+        return self.rules.width * self.rules.height
+
+    def directed(self, cases: Iterable[puyo.Board]) -> Batches:
+        """Each stands in the bottom left corner."""
+        height, width = self.rules.height, self.rules.width
+        cells = b"".join(board._cells for board in cases)
+        whole = np.frombuffer(cells, np.uint8).reshape(-1, puyo.BOJ.height, puyo.BOJ.width)
+        corner = whole[:, -height:, :width]
+        fits = np.count_nonzero(corner, (1, 2)) == np.count_nonzero(whole, (1, 2))
+        corner = corner[fits & (whole.max((1, 2)) <= len(self.rules.colors))]
+        boards = np.zeros((len(corner), height, width), np.uint8)
+        boards[:, -corner.shape[1] :, : corner.shape[2]] = corner
+        yield np.arange(len(boards), dtype=np.uint64), (boards,)
+
+    def extras(self, cases: int) -> list[tuple[str, Subject, int]]:
+        count = max(_FEWEST_DEEP, cases // _CASES_FOR_EACH_DEEP)
+        # The work for a deep board grows as the square of its size.
+        count = count * min(self._size, _LARGE_CELLS // 4) ** 2 // self._size**2
+        return [("deep", replace(self, kind="deep"), max(count, 8))]
+
+    def quick(self, backend: str) -> "PuyoSubject":
+        return _Counting(self.rules, oracle=engine_for(self.rules, backend).backend)
+
+    def batches(self, seed: int, start: int, count: int) -> Batches:
         boards = puyo.random_boards(
             count,
             seed=seed,
@@ -50,7 +109,7 @@ class PuyoSubject:
             rules=self.rules,
             threads=1,
         )
-        yield np.arange(count, dtype=np.uint64) + np.uint64(start), (boards,)
+        yield np.arange(start, start + count, dtype=np.uint64), (boards,)
 
     def answers(self, batch: Batch, backend: str = FLOOD) -> Answers:
         outcomes = puyo.simulate(batch[0], rules=self.rules, threads=1, backend=backend)
@@ -110,6 +169,11 @@ class PuyoSubject:
             clear_hidden_garbage=rules.clear_hidden_garbage,
         )
         return {"chains": outcome.chains, "score": outcome.score, "board": outcome.rows}
+
+
+class _Counting(PuyoSubject):
+    def answers(self, batch: Batch, backend: str = FLOOD) -> Answers:
+        return {"chains": puyo.chains(batch[0], rules=self.rules, threads=1, backend=self.oracle)}
 
 
 def subject_for(rules: puyo.Rules, kind: Kind, colors: int | None) -> PuyoSubject:

@@ -1,14 +1,14 @@
-"""Every board of a size."""
+"""Every board of a size, or a uniform sample of them."""
 
 from dataclasses import dataclass
 
 from puyodice._base.errors import InputError, whole_number
-from puyodice._core import backend as _backend
-from puyodice._core.puyo import enumeration
+from puyodice._core.backend import FLOOD
+from puyodice._core.puyo import enumeration, sampling
 from puyodice._core.puyo.flood import COLOR_LIMIT
-from puyodice._problems.engines import Difference, Engine, Finding, shrunk_finding
+from puyodice._problems.engines import Difference, Finding, Halt, shrunk_finding
 from puyodice._problems.puyo.fuzzing import PuyoSubject
-from puyodice._problems.spaces import Tally, refuse_if_too_large
+from puyodice._problems.spaces import Sample, Tally, refuse_if_too_large
 from puyodice.puyo import Board, Rules
 from puyodice.puyo.internal import engine_for
 
@@ -17,17 +17,13 @@ _COLORS = "RGBPYACDEFHIJKLM"
 
 @dataclass(frozen=True)
 class BoardSpace:
-    """Every settled board."""
+    """Settled boards. A unit is one of the core's tiles."""
 
     rules: Rules
     verify: bool
+    sample: Sample | None
 
-    @classmethod
-    def of(cls, width: int, height: int, colors: int, verify: bool) -> "BoardSpace":
-        letters = _COLORS[: whole_number("colors", colors, 1, COLOR_LIMIT)]
-        space = cls(Rules(width=width, height=height, colors=letters), bool(verify))
-        refuse_if_too_large(space.size, "boards")
-        return space
+    words = PuyoSubject.words
 
     @property
     def size(self) -> int:
@@ -43,39 +39,51 @@ class BoardSpace:
     @property
     def engines(self) -> list[str]:
         backend = engine_for(self.rules).backend
-        return [backend, _backend.FLOOD] if self.verify and backend != _backend.FLOOD else [backend]
+        return [backend, FLOOD] if self.verify and backend != FLOOD else [backend]
 
     @property
     def units(self) -> int:
+        if self.sample:
+            return -(-self.sample.cases // self._tile)
         return enumeration.measure(engine_for(self.rules))[0]
 
     @property
     def most_at_once(self) -> int:
-        """The units that take a fraction of a second."""
-        cells = self.rules.width * self.rules.height
-        boards = (1 << 23) // cells if _backend.FLOOD in self.engines else 1 << 26
-        return max(1, boards // enumeration.measure(engine_for(self.rules))[1])
+        on_kernel = 1 << 23 if self.sample else 1 << 26
+        on_flood = (1 << 23) // (self.rules.width * self.rules.height)
+        return max(1, (on_flood if FLOOD in self.engines else on_kernel) // self._tile)
 
-    def visit(self, first: int, stop: int) -> tuple[Tally, Finding | None]:
+    @property
+    def _tile(self) -> int:
         engine = engine_for(self.rules)
-        found, cells = enumeration.visit(engine, first, stop, self.verify)
+        return sampling.tile_size(engine) if self.sample else enumeration.measure(engine)[1]
+
+    def visit(self, first: int, stop: int, halt: Halt) -> tuple[Tally, Finding | None]:
+        engine, sample = engine_for(self.rules), self.sample
+        if sample:
+            first, stop = first * self._tile, min(stop * self._tile, sample.cases)
+            found, cells = sampling.visit(engine, sample.seed, first, stop, self.verify, halt)
+        else:
+            found, cells = enumeration.visit(engine, first, stop, self.verify, halt)
         tally = {
             k: (count, str(Board._of(witness, self.rules))) for k, (count, witness) in found.items()
         }
-        if cells is None:
-            return tally, None
-        subject, board = PuyoSubject(self.rules), Board._of(cells, self.rules)
-        options = " ".join(f"--{k} {self.parameters[k]}" for k in ("width", "height", "colors"))
-        seen = Difference(
-            0, "chains", int(subject.answers(subject.batch_of(board))["chains"][0]), None
-        )
-        kernel: Engine = subject.engines([engine.backend])[0]
-        return tally, shrunk_finding(
-            subject, kernel, board, seen, lambda alone: f"puyodice exhaust {options} --verify"
-        )
+        return tally, None if cells is None else self._finding(Board._of(cells, self.rules))
+
+    def _finding(self, board: Board) -> Finding:
+        options = [f"--{k} {self.parameters[k]}" for k in ("width", "height", "colors")]
+        if self.sample:
+            options.append(f"--sample {self.sample.cases} --seed {self.sample.seed}")
+        replay, subject = f"puyodice exhaust {' '.join(options)} --verify", PuyoSubject(self.rules)
+        expected = int(subject.answers(subject.batch_of(board))["chains"][0])
+        kernel, seen = subject.engines(self.engines)[0], Difference(0, "chains", expected, None)
+        return shrunk_finding(subject, kernel, board, seen, lambda alone: replay)
 
     def read(self, witness: str) -> Board:
         return Board.parse(witness, rules=self.rules)
+
+    def write(self, case: Board) -> str:
+        return str(case)
 
 
 def space_for(
@@ -85,7 +93,12 @@ def space_for(
     verify: bool,
     game: object,
     moves: object,
+    sample: Sample | None,
 ) -> BoardSpace:
     if width is None or height is None or colors is None or (game, moves) != (None, None):
         raise InputError("for puyo, give width, height and colors, and no map or moves")
-    return BoardSpace.of(width, height, colors, verify)
+    letters = _COLORS[: whole_number("colors", colors, 1, COLOR_LIMIT)]
+    space = BoardSpace(Rules(width=width, height=height, colors=letters), bool(verify), sample)
+    if not sample:
+        refuse_if_too_large(space)
+    return space
