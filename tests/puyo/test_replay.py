@@ -38,9 +38,7 @@ def test_a_game_goes_as_on_the_reference(seed):
     rows, score, placements = str(game.board).split(), 0, iter(game.placements)
     for step, outcome in zip(game.queue, game.outcomes, strict=False):
         if isinstance(step, Garbage):
-            for column, count in enumerate(step.counts):
-                for _ in range(count):
-                    rows = reference.puyo_place(rows, "#.", (column, 0))
+            rows = reference.puyo_drop_garbage(rows, step.counts)
         else:
             rows = reference.puyo_place(rows, step, next(placements))
         result = reference.puyo_simulate(rows, hidden=1)

@@ -57,7 +57,7 @@ class Replay:
             if board.dead:
                 raise InputError(f"move {played + 1}: the game is over, as the board is dead")
             if isinstance(step, Garbage):
-                outcome = _with_garbage(board, step.counts).simulate()
+                outcome = board._drop_garbage(step.counts).simulate()
             else:
                 played += 1
                 try:
@@ -207,15 +207,6 @@ class Replay:
     def _unpickle(cls, version: int, *values: Any) -> Self:
         check_pickle_version(version)
         return cls(*values)
-
-
-def _with_garbage(board: Board, counts: tuple[int, ...]) -> Board:
-    cells, width = bytearray(board._cells), board.rules.width
-    for column, count in enumerate(counts):
-        free = cells[column::width].count(0)
-        for row in range(max(0, free - count), free):
-            cells[row * width + column] = 255
-    return board._with(bytes(cells))
 
 
 def _checked_placements(placements: Any, pairs: int, width: int) -> tuple[Placement, ...]:
