@@ -1,0 +1,37 @@
+from typing import Any, final
+
+from numpy.typing import NDArray
+
+from puyodice._core.puyo.engine import Engine
+
+_Array = NDArray[Any]
+
+@final
+class Games:
+    def __new__(
+        cls,
+        engine: Engine,
+        count: int,
+        colors: int,
+        shown: int,
+        limit: int,
+        seeds: _Array,
+        streams: _Array,
+        moves: _Array,
+        scores: _Array,
+        over: _Array,
+    ) -> Games: ...
+    def load(self, cells: _Array) -> None: ...
+    def restart(self, which: _Array) -> None: ...
+    def observe(self, boards: _Array, pairs: _Array, masks: _Array) -> None: ...
+    def step(
+        self,
+        actions: _Array,
+        boards: _Array,
+        pairs: _Array,
+        masks: _Array,
+        rewards: _Array,
+        terminated: _Array,
+        truncated: _Array,
+        chains: _Array,
+    ) -> int | None: ...

@@ -1,0 +1,167 @@
+"""The games behind both environments. Everything here has a first axis of games."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from puyodice import puyo
+from puyodice._base.arrays import Bytes, Integers
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._core.backend import FLOOD, choose
+from puyodice._core.dispatch import BACKENDS
+from puyodice._core.puyo import environment as native
+from puyodice.env._state import BOARD_SHAPE, COUNTERS, HIGHEST_CODE, State, checked_state
+from puyodice.puyo.internal import death_cell, engine_for
+
+ACTIONS = 4 * puyo.TSU.width
+GAMES_LIMIT = 1 << 18
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+
+_PREVIEW_LIMIT = 127
+_NO_LIMIT = 2**63 - 1
+
+Flags = NDArray[np.bool_]
+Observation = dict[str, Bytes]
+
+
+class View(NamedTuple):
+    boards: Bytes
+    pairs: Bytes
+    masks: NDArray[np.int8]
+
+
+class Results(NamedTuple):
+    rewards: NDArray[np.float64]
+    terminated: Flags
+    truncated: Flags
+    chains: NDArray[np.int64]
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and not (isinstance(mode, str) and mode in METADATA["render_modes"]):
+        raise InputError(f"render_mode must be 'ansi', 'rgb_array' or None, not {brief(mode)}")
+    return mode
+
+
+def checked_limit(name: str, steps: int | None) -> int:
+    return _NO_LIMIT if steps is None else whole_number(name, steps, 1, _NO_LIMIT)
+
+
+class Games:
+    def __init__(
+        self, count: int, preview: int, colors: int, limit: int, backend: str | None
+    ) -> None:
+        self.count = whole_number("num_envs", count, 1, GAMES_LIMIT)
+        self._shown = 1 + whole_number("preview", preview, 0, _PREVIEW_LIMIT)
+        colors = whole_number("colors", colors, 3, HIGHEST_CODE)
+        self._options = (self.count, self._shown - 1, colors, limit, backend)
+        self._counters: dict[str, NDArray[Any]] = {
+            name: np.zeros(self.count, dtype) for name, dtype in COUNTERS.items()
+        }
+        # The games live in the kernel's layout, which the flood fill does not have.
+        kernel = BACKENDS[0] if choose(backend) == FLOOD else backend
+        self._native = native.Games(
+            engine_for(puyo.TSU, kernel),
+            self.count,
+            colors,
+            self._shown,
+            limit,
+            *self._counters.values(),
+        )
+        self.over: Flags = self._counters["over"]
+        self.started = False
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Dict(
+            board=spaces.Box(0, HIGHEST_CODE, BOARD_SHAPE, np.uint8),
+            pairs=spaces.Box(0, HIGHEST_CODE, (self._shown, 2), np.uint8),
+        )
+
+    def reset(self, which: Flags, seeds: Sequence[int | None], rng: np.random.Generator) -> None:
+        """A game with no seed follows its stream, which the first reset draws from `rng`."""
+        streams = self._counters["streams"]
+        if not which.all():
+            self._require_start()
+        if not self.started:
+            streams[:] = rng.integers(0, 2**64, self.count, np.uint64)
+        for game, seed in enumerate(seeds):
+            if seed is not None and which[game]:
+                streams[game] = seed % 2**64
+        self.restart(which)
+        self.started = True
+
+    def restart(self, which: Flags) -> None:
+        self._native.restart(np.ascontiguousarray(which))
+
+    def _require_start(self) -> None:
+        if not self.started:
+            raise ResetNeeded("call reset() first")
+
+    def _blank_view(self) -> View:
+        self._require_start()
+        return View(
+            np.empty((self.count, *BOARD_SHAPE), np.uint8),
+            np.empty((self.count, self._shown, 2), np.uint8),
+            np.empty((self.count, ACTIONS), np.int8),
+        )
+
+    def observe(self) -> View:
+        view = self._blank_view()
+        self._native.observe(*view)
+        return view
+
+    def step(self, actions: Integers) -> tuple[View, Results]:
+        """A game that is over begins anew in place of a move."""
+        view = self._blank_view()
+        results = Results(
+            np.empty(self.count, np.float64),
+            np.empty(self.count, np.bool_),
+            np.empty(self.count, np.bool_),
+            np.empty(self.count, np.int64),
+        )
+        # A copy, as the caller's array need not be aligned.
+        bad = self._native.step(actions.astype(np.int64), *view, *results)
+        if bad is not None:
+            raise InputError(
+                f"board {bad}: an action is from 0 to {ACTIONS - 1}, not {actions[bad]}"
+            )
+        return view, results
+
+    def get_state(self) -> State:
+        return State(self.observe().boards, *(array.copy() for array in self._counters.values()))
+
+    def set_state(self, state: State) -> None:
+        state = checked_state(state, self.count)
+        for name, array in self._counters.items():
+            array[:] = getattr(state, name)
+        self._native.load(state.boards)
+        self.started = True
+
+    def render(self, mode: str) -> list[Any]:
+        view, draw = self.observe(), _text if mode == "ansi" else _pixels
+        letters = np.array(list(f".{puyo.TSU.colors}"))
+        return [
+            draw(list(map("".join, letters[board])), list(map("".join, letters[pairs])), int(score))
+            for board, pairs, score in zip(*view[:2], self._counters["scores"], strict=True)
+        ]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Games, self._options, self.get_state() if self.started else None
+
+    __setstate__ = set_state
+
+
+def _text(rows: list[str], pairs: list[str], score: int) -> str:
+    return "\n".join([*rows, f"next {' '.join(pairs)}", f"score {score:,}", ""])
+
+
+def _pixels(rows: list[str], pairs: list[str], score: int) -> Bytes:
+    from puyodice.render import image
+    from puyodice.render.replay import PuyoFrame
+
+    frame = PuyoFrame(rows, puyo.TSU.hidden)
+    return np.array(image.position(frame, pairs, score=score, death_cell=death_cell(puyo.TSU)))
