@@ -1,15 +1,11 @@
 import json
 
-from known import lines
+import pytest
 
-BOARD = "......\n" * 9 + lines("G...../RGG.../RRRGY.")
-GAME = lines("1 4 0 0 4/0 7 8 9/1 1 1 1")
-COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve"]
+from puyodice import puyo
+
 PUZZLE = "https://ips.karou.jp/simu/pn.html?g008g09g0_c1"
-
-
-def outcome(result):
-    return result.returncode, result.stdout, result.stderr
+FOUR_CHAIN = "https://ips.karou.jp/simu/pn.html?w02s01j0ajs_A161__u04"
 
 
 def test_solve(cli):
@@ -17,9 +13,49 @@ def test_solve(cli):
     assert found["queue"] == ["RG"]
     assert found["solutions"]
     assert {solution["chains"] for solution in found["solutions"]} == {2}
+    assert found["complete"]
+    assert puyo.Replay.from_url(found["url"]).outcomes[-1].chains == 2
     assert cli("solve", PUZZLE, "--chains=3").stdout.strip() == b"No solution exists."
     assert (
         b"1 solution (the limit)"
         in cli("solve", "--queue=RR,RR", "--empty", "--clear=all", "--limit=1").stdout
     )
     assert b"2 chains" in cli("solve", "--queue", "RG RG RG RG", "--empty").stdout
+
+
+def test_a_measure_with_garbage_and_hard_puyos(cli, tmp_path):
+    goal = ["--measure=puyos_in_one_step", "--count=2", "--of=#", "--exact"]
+    arguments = ["solve", "--queue", "#000100 RR", *goal, "--threads=2", "--url", "--html=a.html"]
+    move, url, *_ = cli(*arguments, stdin="R.....\nR%R...\n").stdout.decode().splitlines()
+    assert move == "#000100 RR@1>  1 chain, score 100"
+    assert puyo.Replay.from_url(url.strip()).outcomes[-1].all_clear
+    assert "<html" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_without_proof_it_says_so(cli, tmp_path):
+    assert cli("solve", FOUR_CHAIN, "--no-proof").stdout.splitlines() == [
+        b"RY@0> YR@0v  4 chains, score 2,280",
+        b"1 solution found. This search proves nothing: there may be others.",
+    ]
+    result = cli("solve", FOUR_CHAIN, "--no-proof", "--chains=9", "--json", "--html=a.html")
+    found = json.loads(result.stdout)
+    assert (found["solutions"], found["complete"], found["url"]) == ([], False, None)
+    assert b"a.html was not written" in result.stderr
+    assert not (tmp_path / "a.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--queue=RR --chains=1 --html=./b.txt", "also an input"),
+        ("--queue=RR --measure=luck --count=1", "measure must be one of"),
+        ("--queue=RR --no-proof", "need a goal"),
+        ("--queue=#111111,RR", "garbage needs a goal"),
+    ],
+)
+def test_refusals(cli, tmp_path, arguments, message):
+    (tmp_path / "b.txt").write_text("RR....\n")
+    result = cli("solve", "b.txt", *arguments.split())
+    assert (result.returncode, result.stdout) == (2, b"")
+    assert message.encode() in result.stderr
+    assert (tmp_path / "b.txt").read_text() == "RR....\n"

@@ -5,12 +5,15 @@ import itertools
 import json
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
 from puyodice import puyo
-from puyodice._base.errors import counted
+from puyodice._base.errors import InputError, counted
+from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
 from puyodice.cli._common import (
     RULE_NAMES,
     file_argument,
@@ -20,17 +23,29 @@ from puyodice.cli._common import (
     threads_option,
 )
 from puyodice.cli._input import is_url, named_rules, read_board
-from puyodice.puyo.internal import checked_queue, goal_in, queue_in, read_link
+from puyodice.cli._status import note
+from puyodice.puyo.internal import checked_queue, checked_steps, goal_in, queue_in, read_link
+
+Steps = tuple[str | puyo.Garbage, ...]
 
 
 @click.command("solve")
 @file_argument
 @click.option("--empty", is_flag=True, help="Start from an empty board, in place of FILE.")
-@click.option("--queue", metavar="PAIRS", help='Pairs, pivot first, such as "RG BB" or RG,BB.')
+@click.option(
+    "--queue",
+    metavar="PAIRS",
+    help='Pairs, pivot first, such as "RG BB" or RG,BB. A step such as #211111 drops garbage.',
+)
 @click.option("--chains", type=int, metavar="N", help="Goal: a chain of at least N.")
-@click.option("--exact", is_flag=True, help="Goal: exactly that many chains.")
+@click.option("--measure", metavar="NAME", help="Goal: another measure, from the list above.")
+@click.option("--count", type=int, metavar="N", help="Goal: at least N of the measure.")
+@click.option("--of", metavar="WHAT", help="Goal: measure only colors, one colour, or #.")
+@click.option("--exact", is_flag=True, help="Goal: exactly N, rather than at least N.")
 @click.option("--clear", metavar="WHAT", help="Goal: clear all, colors, one colour, or #.")
 @click.option("--limit", type=click.IntRange(1, 2**31), metavar="N", help="Stop after N solutions.")
+@click.option("--no-proof", is_flag=True, help="Look for one solution, and prove nothing.")
+@click.option("--table-mb", type=int, metavar="N", help="At most N MiB for remembering boards.")
 @click.option(
     "--beam",
     type=int,
@@ -38,6 +53,8 @@ from puyodice.puyo.internal import checked_queue, goal_in, queue_in, read_link
     help="Build a long chain with a beam this wide, whatever the URL's goal.",
 )
 @click.option("--rules", type=RULE_NAMES, help="Default: tsu, or the site's for a URL.")
+@click.option("--url", "with_urls", is_flag=True, help="Give a share URL for each solution.")
+@click.option("--html", metavar="OUT", help="Write a replay page of the first solution.")
 @settle_option
 @threads_option
 @json_option
@@ -46,11 +63,18 @@ def command(
     empty: bool,
     queue: str | None,
     chains: int | None,
+    measure: str | None,
+    count: int | None,
+    of: str | None,
     exact: bool,
     clear: str | None,
     limit: int | None,
+    no_proof: bool,
+    table_mb: int | None,
     beam: int | None,
     rules: str | None,
+    with_urls: bool,
+    html: str | None,
     settle: bool,
     threads: int | None,
     as_json: bool,
@@ -63,66 +87,136 @@ def command(
     A move is printed as PAIR@COLUMN and an arrow from the pivot to the child; columns count from 0.
 
     \b
+    Measures:
+      colours_in_one_step  puyos_in_one_step  groups_in_one_step
+      size_of_one_group    colours_in_total   puyos_in_total
+
+    \b
     Examples:
-      puyodice solve board.txt --queue "RG BB" --chains 3
+      puyodice solve board.txt --queue "RG BB" --chains 3 --html solution.html
+      puyodice solve board.txt --queue "RG #211111 BB" --measure size_of_one_group --count 7
       puyodice solve "https://ips.karou.jp/simu/pn.html?w02s01j0ajs_A161__u04"
       puyodice solve --empty --queue RG,BB,YR,GG,RB,YY,GB,RR
     """
     if empty and file != "-":
         raise click.UsageError("give FILE or --empty, not both")
     goal = None
-    if chains is not None or clear is not None or exact:
-        goal = puyo.Goal(chains=chains, exact=exact, clear=clear)
+    if exact or any(part is not None for part in (chains, measure, count, of, clear)):
+        goal = puyo.Goal(
+            chains=chains, measure=measure, count=count, of=of, exact=exact, clear=clear
+        )
     if goal and beam is not None:
         raise click.UsageError("--beam builds the longest chain that it can, and takes no goal")
     link = read_link(file) if is_url(file) else None
     if queue is None and not (link and link.steps):
         raise click.UsageError("give the pairs with --queue")
+    if html is not None:
+        refuse_overwriting([html], [] if empty or link else [file])
+        refuse_unwritable(Path(html))
     if empty:
         board = puyo.Board.empty(rules=named_rules(rules or "tsu"))
     else:
         board = read_board(file, rules, settle, default="tsu")
-    pairs = (
+    steps = (
         queue_in(link, board.rules)
         if link and queue is None
-        else checked_queue(queue or "", board.rules)
+        else checked_steps(queue or "", board.rules)
     )
     if link and goal is None and beam is None:
         goal = goal_in(link)
+    if not goal and (no_proof or table_mb is not None):
+        raise click.UsageError("--no-proof and --table-mb need a goal")
+    if not goal and any(isinstance(step, puyo.Garbage) for step in steps):
+        raise click.UsageError("a queue with garbage needs a goal")
 
     with contextlib.ExitStack() as bar:
-        update = bar.enter_context(progress("searching", 1))
-        solutions: Iterator[puyo.Solution] = iter(())
+        options: dict[str, Any] = {"threads": threads}
+        options["progress"] = bar.enter_context(progress("searching", 1))
+        rest: Iterator[puyo.Solution] = iter(())
         if goal:
-            solutions = itertools.islice(puyo.solve(board, pairs, goal, progress=update), limit)
-            first = list(itertools.islice(solutions, 1))
+            options |= {} if table_mb is None else {"table_mb": table_mb}
+            rest = itertools.islice(
+                puyo.solve(board, steps, goal, prove=not no_proof, **options), limit
+            )
+            first = next(rest, None)
         else:
-            width: dict[str, Any] = {} if beam is None else {"width": beam}
-            first = [puyo.build_chain(board, pairs, **width, threads=threads, progress=update)]
+            options |= {} if beam is None else {"width": beam}
+            pairs = checked_queue(map(str, steps), board.rules)
+            first = puyo.build_chain(board, pairs, **options)
         if sys.stdout.isatty():
             bar.close()  # It would be drawn over the solutions.
+        answer = _Answer(board, steps, with_urls, proves=bool(goal) and not no_proof, limit=limit)
+        if html is not None and first:  # Now, so that stopping a long search does not lose it.
+            write_atomically(Path(html), answer.replay(first)._page(title="Puyo Puyo solution"))
+        elif html is not None:
+            note(f"{html} was not written, as there is no solution to show")
+        solutions = itertools.chain([first] if first else [], rest)
         if as_json:
-            _print_as_json(pairs, itertools.chain(first, solutions))
-            return
-        count = 0
-        for solution in itertools.chain(first, solutions):
-            count += 1
-            click.echo(_described(pairs, solution))
-    if goal:
-        summary = f"{counted(count, 'solution')}{' (the limit)' * (count == limit)}."
-        click.echo(summary if count else "No solution exists.")
+            answer.print_json(solutions, first)
+        else:
+            answer.print_text(solutions, summarize=bool(goal))
 
 
-def _described(pairs: tuple[str, ...], solution: puyo.Solution) -> str:
-    moves = zip(pairs, solution.placements, strict=False)
-    written = " ".join(f"{pair}@{column}{'^>v<'[rotation]}" for pair, (column, rotation) in moves)
-    return f"{written}  {counted(solution.chains, 'chain')}, score {solution.score:,}"
+@dataclass(frozen=True)
+class _Answer:
+    """Solutions are printed as they come, since there may be more than fit in memory."""
 
+    board: puyo.Board
+    steps: Steps
+    with_urls: bool
+    proves: bool
+    limit: int | None
 
-def _print_as_json(pairs: tuple[str, ...], solutions: Iterator[puyo.Solution]) -> None:
-    """Solutions are written as they come, since there may be more than fit in memory."""
-    click.echo(f'{{"queue": {json.dumps(pairs)}, "solutions": [', nl=False)
-    for index, solution in enumerate(solutions):
-        entry = {**vars(solution), "board": str(solution.board).split()}
-        click.echo(", " * bool(index) + json.dumps(entry), nl=False)
-    click.echo("]}")
+    def played(self, solution: puyo.Solution) -> Steps:
+        """Up to its last pair. One without any is made by the garbage that opens the queue."""
+        ends = [1, *(end for end, step in enumerate(self.steps, 1) if isinstance(step, str))]
+        return self.steps[: ends[len(solution.placements)]]
+
+    def replay(self, solution: puyo.Solution) -> puyo.Replay:
+        return puyo.Replay(self.board, self.played(solution), solution.placements)
+
+    def url(self, solution: puyo.Solution) -> str | None:
+        """None if no site plays by these rules."""
+        try:
+            return self.replay(solution).to_url()
+        except InputError:
+            return None
+
+    def print_text(self, solutions: Iterator[puyo.Solution], *, summarize: bool) -> None:
+        found = 0
+        for solution in solutions:
+            found += 1
+            moves = (f"@{column}{'^>v<'[rotation]}" for column, rotation in solution.placements)
+            written = [s + next(moves) if isinstance(s, str) else s for s in self.played(solution)]
+            click.echo(
+                f"{' '.join(map(str, written))}  "
+                f"{counted(solution.chains, 'chain')}, score {solution.score:,}"
+            )
+            if self.with_urls:
+                click.echo(f"  {self.url(solution) or '(no share URL can hold this game)'}")
+        if summarize:
+            click.echo(self.summary(found))
+
+    def summary(self, found: int) -> str:
+        if not self.proves:
+            return (
+                "1 solution found. This search proves nothing: there may be others."
+                if found
+                else "No solution found. This search proves nothing: there may be one."
+            )
+        if not found:
+            return "No solution exists."
+        return f"{counted(found, 'solution')}{' (the limit)' * (found == self.limit)}."
+
+    def print_json(self, solutions: Iterator[puyo.Solution], first: puyo.Solution | None) -> None:
+        queue = [step if isinstance(step, str) else {"garbage": step.counts} for step in self.steps]
+        click.echo(f'{{"queue": {json.dumps(queue)}, "solutions": [', nl=False)
+        found = 0
+        for solution in solutions:
+            entry = {**vars(solution), "board": str(solution.board).split()}
+            if self.with_urls:
+                entry["url"] = self.url(solution)
+            click.echo(", " * bool(found) + json.dumps(entry), nl=False)
+            found += 1
+        ending = {"complete": self.proves and found != self.limit, "url": first and self.url(first)}
+        click.echo(f"], {json.dumps(ending)[1:]}")

@@ -1,127 +1,128 @@
-"""Solving a puzzle exactly: depth first, a batch of boards at a time."""
+"""Solving a puzzle: checking what is asked, and turning paths into solutions."""
 
-from collections.abc import Callable, Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from puyodice._base.arrays import Bytes
-from puyodice._base.errors import InputError, brief
-from puyodice.puyo._board import Board, checked_board
-from puyodice.puyo._moves import Children, expand
-from puyodice.puyo._pairs import Placement, checked_queue
+from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._core.backend import choose
+from puyodice._core.puyo.solver import PAIR_LIMIT, Search
+from puyodice.puyo._board import Board, _placement, checked_board
+from puyodice.puyo._pairs import Garbage, Queue, checked_steps
 from puyodice.puyo._puzzle import ALL, COLORS, Goal, Solution
-from puyodice.puyo._rules import Rules, codes, name_of
+from puyodice.puyo._rules import GARBAGE, HARD, Rules, codes, name_of
+from puyodice.puyo._search.walks import Found, every_solution
 
-PAIR_LIMIT = 100
-_LEVEL_BYTES = 1 << 22
+DEFAULT_TABLE_MB = 256
+TABLE_MB_LIMIT = min(65_536, sys.maxsize >> 21)
+
+# In the order of the core's pd_measure.
+_MEASURES = (
+    None,
+    "chain_length",
+    "colours_in_one_step",
+    "puyos_in_one_step",
+    "groups_in_one_step",
+    "size_of_one_group",
+    "colours_in_total",
+    "puyos_in_total",
+)
+_ANY_COLOR = -1
+_KINDS = {None: (0, False), ALL: (_ANY_COLOR, True), COLORS: (_ANY_COLOR, False)}
 
 
 def solve(
     board: Board,
-    queue: str | Iterable[str],
+    queue: Queue,
     goal: Goal | None,
     *,
+    threads: int | None = None,
+    table_mb: int = DEFAULT_TABLE_MB,
+    prove: bool = True,
     progress: Callable[[float], object] | None = None,
 ) -> Iterator[Solution]:
-    """Every solution, found lazily and in a fixed order. If there is none, the search proves it.
+    """Every solution, found lazily. If there is none, the search proves it.
 
     A solution ends with the first move that meets the goal, even if that leaves the board dead.
+    Those of up to four pairs come first, the shortest first; the rest are in order of placements.
+    Neither `threads` nor `table_mb`, the most MiB for remembering boards, changes the answer.
+
+    With `prove=False`, a beam search looks for one solution. That suits puzzles too long to search
+    to the end, but it proves nothing: there may be others, and one may exist if it finds none.
+
     `progress` is called with the share of the search that is done, from 0 to 1.
     """
-    pairs = checked_queue(queue, checked_board(board).rules)
-    if len(pairs) > PAIR_LIMIT:
-        raise InputError(f"an exact search takes at most {PAIR_LIMIT} pairs, not {len(pairs):,}")
+    search = search_for(board, queue, goal)
+    table_bytes = whole_number("table_mb", table_mb, 0, TABLE_MB_LIMIT) << 20
+    if threads is not None:
+        threads = whole_number("threads", threads, 1)
+    if progress is not None and not callable(progress):
+        raise InputError(f"progress must be a function, not {brief(progress)}")
+    progress = progress or _ignore
+    if search.opening_win:
+        return _solutions(board, iter([(b"", search.opening_win)]), progress)
+    if prove:
+        return _solutions(board, every_solution(search, threads, table_bytes, progress), progress)
+    from puyodice.puyo._search.guess import one_solution
+
+    found = one_solution(search, board.rules, threads, table_bytes, progress)
+    return _solutions(board, found, progress)
+
+
+def search_for(board: Board, queue: Queue, goal: Goal | None) -> Search:
+    rules = checked_board(board).rules
+    steps = checked_steps(queue, rules)
+    opening = steps[0].counts if isinstance(steps[0], Garbage) else None
+    turns = _turns(steps[1:] if opening else steps, rules)
+    if len(turns) > PAIR_LIMIT:
+        raise InputError(f"an exact search takes at most {PAIR_LIMIT} pairs, not {len(turns):,}")
     if not isinstance(goal, Goal):
         raise InputError(f"the goal must be a puyo.Goal, not {brief(goal)}")
-    search = _Search(board, pairs, goal, progress or (lambda share: None))
-    start = np.asarray(board)[np.newaxis]
-    return search.solutions_from(
-        start[search.has_hope(start, 0)], np.empty((1, 0, 2), np.uint8), 0, 1
+    native_goal = (
+        _MEASURES.index("chain_length" if goal.chains else goal.measure),
+        goal.chains or goal.count or 0,
+        bool(goal.exact),
+        _kinds(goal.of or COLORS, "count", rules),
+        _kinds(goal.clear, "clear", rules),
     )
+    return Search(board._engine, choose(), board._cells, native_goal, opening, turns)
 
 
-def _codes_to_clear(goal: Goal, rules: Rules) -> list[int]:
-    colors = list(range(1, len(rules.colors) + 1))
-    if goal.clear is None:
-        return []
-    if goal.clear in (ALL, COLORS):
-        return colors if goal.clear == COLORS else sorted(set(codes(rules).values()) - {0})
-    if not codes(rules).get(goal.clear):
-        raise InputError(f"the goal is to clear {goal.clear!r}, which {name_of(rules)} lacks")
-    return [codes(rules)[goal.clear]]
-
-
-class _Search:
-    def __init__(
-        self, board: Board, pairs: tuple[str, ...], goal: Goal, progress: Callable[[float], object]
-    ) -> None:
-        self.board, self.pairs, self.goal, self.progress = board, pairs, goal, progress
-        self.rules = rules = board.rules
-        self.must_go = np.isin(np.arange(256), _codes_to_clear(goal, rules))
-        self.batch = max(1, _LEVEL_BYTES // (4 * rules.width * (rules.width * rules.height + 20)))
-
-    def has_hope(self, boards: Bytes, depth: int) -> NDArray[np.bool_]:
-        """Whether each board has enough puyos for the goal, counting those still to come."""
-        to_come = "".join(self.pairs[depth:])
-        hope, groups = np.ones(len(boards), np.bool_), np.zeros(len(boards), np.int64)
-        for code, color in enumerate(self.rules.colors, 1):
-            present = np.count_nonzero(boards == code, axis=(1, 2))
-            possible = (present + to_come.count(color)) // min(self.rules.pop, 2**31)
-            groups += possible
-            if self.must_go[code]:
-                hope &= (present == 0) | (possible > 0)
-        return hope & (groups >= (self.goal.chains or 0))
-
-    def is_clear(self, boards: Bytes) -> NDArray[np.bool_]:
-        return np.asarray(~self.must_go[boards].any(axis=(1, 2)))
-
-    def winners(self, children: Children, parents: Bytes) -> NDArray[np.intp]:
-        chains = self.goal.chains
-        if chains is None:
-            # Without a pop, only a board that was clear already can be clear now.
-            was_clear = self.is_clear(parents)
-            found = np.flatnonzero((children.chains > 0) | was_clear[children.parents])
+def _turns(
+    steps: Sequence[str | Garbage], rules: Rules
+) -> list[tuple[Sequence[int] | None, int, int]]:
+    """Each pair, with all the garbage before it. Once a step has been played nothing is left to
+    pop, so garbage can neither meet a goal nor do more harm in parts than all at once."""
+    turns: list[tuple[Sequence[int] | None, int, int]] = []
+    garbage: Sequence[int] | None = None
+    for step in steps:
+        if isinstance(step, Garbage):
+            garbage = list(map(sum, zip(garbage or [0] * rules.width, step.counts, strict=True)))
         else:
-            found = np.flatnonzero(
-                children.chains == chains if self.goal.exact else children.chains >= chains
+            turns.append(
+                (garbage, rules.colors.index(step[0]) + 1, rules.colors.index(step[1]) + 1)
             )
-        if self.goal.clear is None:
-            return found
-        return found[self.is_clear(children.boards[found])]
+            garbage = None
+    return turns
 
-    def solutions_from(
-        self, boards: Bytes, paths: Bytes, done: float, share: float
-    ) -> Iterator[Solution]:
-        """The solutions that continue `paths` from `boards`, which are `share` of all work."""
-        depth = paths.shape[1]
-        children = expand(boards, self.pairs[depth], rules=self.rules, threads=1)
 
-        def extended(chosen: NDArray[np.intp]) -> Bytes:
-            last = children.placements[chosen, np.newaxis]
-            return np.concatenate([paths[children.parents[chosen]], last], axis=1)
+def _kinds(name: str | None, verb: str, rules: Rules) -> tuple[int, bool]:
+    """A colour, and whether garbage belongs too."""
+    if name is None or name in _KINDS:
+        return _KINDS[name]
+    if name == HARD:
+        raise InputError(f"goals count hard puyos as garbage, so {verb} {GARBAGE!r}")
+    if not codes(rules).get(name):
+        raise InputError(f"the goal is to {verb} {name!r}, which {name_of(rules)} lacks")
+    return (0, True) if name == GARBAGE else (codes(rules)[name], False)
 
-        winners = self.winners(children, boards)
-        for child, path in zip(winners, extended(winners), strict=True):
-            yield Solution(
-                tuple(Placement(*move) for move in path.tolist()),
-                int(children.chains[child]),
-                int(children.score[child]),
-                self.board._with(children.boards[child].tobytes()),
-            )
 
-        if depth + 1 < len(self.pairs):
-            is_open = ~children.dead
-            is_open[winners] = False
-            popped = np.flatnonzero(is_open & (children.chains > 0))
-            is_open[popped] = self.has_hope(children.boards[popped], depth + 1)
-            rest = np.flatnonzero(is_open)
-            for start in range(0, len(rest), self.batch):
-                chosen, each = rest[start : start + self.batch], share / len(rest)
-                yield from self.solutions_from(
-                    children.boards[chosen],
-                    extended(chosen),
-                    done + start * each,
-                    len(chosen) * each,
-                )
-        self.progress(min(done + share, 1.0))
+def _solutions(
+    board: Board, found: Iterator[Found], progress: Callable[[float], object]
+) -> Iterator[Solution]:
+    for path, (chains, score, cells) in found:
+        yield Solution(tuple(map(_placement, path)), chains, score, board._with(cells))
+    progress(1.0)
+
+
+def _ignore(share: float) -> None:
+    pass
