@@ -59,11 +59,13 @@ def exposed_by_games(grids: np.ndarray, starts: np.ndarray, moves: np.ndarray) -
 
 
 def boards() -> Pool:
-    """Those with a long chain, and a few of any sort: the largest groups are in short chains."""
+    """Those with a long chain. Two colours make the largest groups, in shorter chains."""
     for start in range(0, _BOARDS, _AT_ONCE):
         cells = puyo.random_boards(_AT_ONCE, seed=POOL_SEED, start=start, threads=1)
-        kept = puyo.chains(cells, threads=1) >= _LONG_CHAIN
-        kept[::512] = True
+        chains = puyo.chains(cells, threads=1)
+        kept = chains >= _LONG_CHAIN
+        kept[::16] |= (chains[::16] >= 3) & (cells[::16].max(axis=(1, 2)) == 2)
+        kept[::1024] = True
         yield start + np.flatnonzero(kept), exposed_by_boards(cells[kept])
 
 
@@ -123,7 +125,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--write", action="store_true", help="replace the package's choice")
     write, status = parser.parse_args().write, 0
-    for name, pool, count in (("puyo", boards, 600), ("dice", games, 100)):
+    for name, pool, count in (("puyo", boards, 700), ("dice", games, 100)):
         path = Path(puyodice.__file__).parent / "_problems" / name / "chosen.py"
         text = module_text(strongest(*finalists(pool()), count))
         if write:

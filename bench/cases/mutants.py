@@ -21,9 +21,9 @@ _NOT_PLAIN = re.compile(r"\s*(?:(?:int|char|void|def|import|from)\b|#|/\*|\}|$)|
 
 
 class Mutant(NamedTuple):
-    solution: Path
     source: str
     change: str
+    """The first line that differs."""
 
 
 def mutants(solution: Path, *, tuning: bool) -> Iterator[Mutant]:
@@ -38,9 +38,9 @@ def mutants(solution: Path, *, tuning: bool) -> Iterator[Mutant]:
             digest = hashlib.sha256(source.encode()).digest()
             if source not in seen and digest[-1] % 2 == tuning:
                 seen.add(source)
-                old = " / ".join(lines[number].strip() for number in edit)
-                new = " / ".join(" ".join(line.split()) for line in edit.values())
-                found[digest] = Mutant(solution, source, f"{min(edit) + 1}: {old}  ->  {new}")
+                first = min(edit)
+                change = f"{first + 1}: {lines[first]!r} -> {edit[first]!r}"
+                found[digest] = Mutant(source, change)
         return [found[digest] for digest in sorted(found)]
 
     kinds = (_operators, _constants, _names, _reused_names, _statements, _order, _special_cases)
@@ -66,6 +66,14 @@ def _depth(line: str) -> int:
 
 def _indices_above(lines: list[str], number: int) -> list[str]:
     return sorted(set(_INDEX.findall(" ".join(lines[max(1, number - 5) : number + 1]))))
+
+
+def _blocks_round(lines: list[str], number: int) -> Iterator[str]:
+    depth = _depth(lines[number])
+    for line in reversed(lines[:number]):
+        if line and _depth(line) < depth:
+            depth = _depth(line)
+            yield line
 
 
 def _replaced(line: str, token: re.Match[str], new: object) -> str:
@@ -101,10 +109,10 @@ def _reused_names(lines: list[str], in_c: bool) -> Edits:
         if not (loop := re.match(r"\s*for \(?(?:int )?(\w+(?:, \w+)?)", line)):
             continue
         end = number + 1
-        while _depth(lines[end]) > _depth(line):
+        while end < len(lines) and _depth(lines[end]) > _depth(line):
             end += 1
         for old in loop[1].split(", "):
-            for new in sorted(set(_INDEX.findall(" ".join(lines[max(1, number - 8) : number])))):
+            for new in sorted(set(_INDEX.findall(" ".join(_blocks_round(lines, number))))):
                 edit = {n: re.sub(rf"\b{old}\b", new, lines[n]) for n in range(number, end)}
                 yield edit | {number: edit[number].replace("(int ", "(")} if in_c else edit
 

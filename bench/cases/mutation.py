@@ -35,7 +35,7 @@ class Catch(NamedTuple):
 
 def further_boards() -> Iterator[Case]:
     """Long chains of other generators than the chosen boards have, and of other seeds."""
-    deep = puyo.random_boards(_FURTHER[".c"] // 2, seed=_FURTHER_SEED, kind="full")
+    deep = puyo.random_boards(_FURTHER[".c"] // 2, seed=_FURTHER_SEED, kind="deep")
     cells = puyo.random_boards(1 << 19, seed=_FURTHER_SEED, kind="clustered")
     for pair in zip(deep, cells[puyo.chains(cells) >= 4], strict=False):
         yield from map(puyo.Board, pair)

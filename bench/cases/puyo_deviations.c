@@ -7,19 +7,22 @@
 
 #include "puyodice.h"
 
-enum { WIDTH = 6, HEIGHT = 12, CELLS = WIDTH * HEIGHT, STRIDE = 16, SHAPES = 509, SIZES = 40 };
+enum { WIDTH = 6, HEIGHT = 12, CELLS = WIDTH * HEIGHT, STRIDE = 16, SHAPES = 509 };
 
 /* Each kind is followed by as many numbers as it has places. */
 enum {
     LEFT_BEHIND = 0,
     LEFT_BEHIND_BY_SHAPE = LEFT_BEHIND + CELLS,
     LEFT_BEHIND_BY_SIZE = LEFT_BEHIND_BY_SHAPE + SHAPES,
-    CELL_UNSEEN = LEFT_BEHIND_BY_SIZE + SIZES,
+    LEFT_BEHIND_BY_DISTANCE = LEFT_BEHIND_BY_SIZE + CELLS,
+    SEARCH_CUT_SHORT = LEFT_BEHIND_BY_DISTANCE + 2 * CELLS,
+    CELL_UNSEEN = SEARCH_CUT_SHORT + 2 * CELLS,
     LINK_UNSEEN = CELL_UNSEEN + 2 * CELLS,
     FALSE_LINK = LINK_UNSEEN + 2 * CELLS,
     THREE_POP = FALSE_LINK + 2 * CELLS + 3 * HEIGHT + WIDTH,
     POPS_LATE = THREE_POP + CELLS,
-    POPS_LATE_IN_A_CROWD = POPS_LATE + 2 * 3 * CELLS,
+    POPS_LATE_BY_SIZE = POPS_LATE + 2 * 3 * CELLS,
+    POPS_LATE_IN_A_CROWD = POPS_LATE_BY_SIZE + 2 * CELLS,
     POPS_LATE_IN_A_LINE = POPS_LATE_IN_A_CROWD + CELLS / 4 + 1,
     FALLS_EARLY = POPS_LATE_IN_A_LINE + 4 * (HEIGHT + WIDTH),
     HOLE_STAYS = FALLS_EARLY + CELLS,
@@ -156,14 +159,30 @@ static void note(const step *s, int deviation, bool shows) {
     s->exposed[deviation / 8] |= shows << deviation % 8;
 }
 
-static void leave_cells_behind(const step *s, cells group) {
+/* Returns the cells that show. */
+static cells leave_cells_behind(const step *s, cells group) {
+    cells showing = 0;
     int to_corner = STRIDE * column(group) + bottom(group), count = size(group);
     EACH(cell, group) {
         if (!popping_shows(s, s->popped ^ cell)) continue;
+        showing |= cell;
         cells shape_and_cell = (group >> to_corner) + (cell >> to_corner << 8);
         note(s, LEFT_BEHIND + place(cell), true);
         note(s, LEFT_BEHIND_BY_SHAPE + (int)(shape_and_cell % SHAPES), count <= 5);
-        note(s, LEFT_BEHIND_BY_SIZE + (count < SIZES ? count : 0), true);
+        note(s, LEFT_BEHIND_BY_SIZE + count - 1, true);
+    }
+    return showing;
+}
+
+/* A search from the top or the bottom of a group goes wrong at some distance. */
+static void stop_searching(const step *s, cells group, cells showing, bool from_top) {
+    cells reached = first(group & FLOOR << (from_top ? top(group) : bottom(group)));
+    for (int distance = CELLS * from_top; reached != group; distance++) {
+        cells further = spread(reached, s->joined), rest = group ^ reached;
+        links cut = {s->joined.up & rest & rest >> 1, s->joined.right & rest & rest >> STRIDE};
+        note(s, LEFT_BEHIND_BY_DISTANCE + distance, showing & further & rest);
+        note(s, SEARCH_CUT_SHORT + distance, popping_shows(s, (s->popped ^ rest) | popping(cut)));
+        reached = further;
     }
 }
 
@@ -219,6 +238,7 @@ static void pop_late(const step *s, cells group) {
     bool flat = top(group) == y, upright = last_column(group) == x;
     note(s, POPS_LATE + CELLS * (3 * (s->group_count > 1) + flat + 2 * upright) + place(group),
          true);
+    note(s, POPS_LATE_BY_SIZE + CELLS * (s->group_count > 1) + size(group) - 1, true);
     note(s, POPS_LATE_IN_A_CROWD + s->group_count, true);
     for (int i = 0; i < s->group_count && (flat || upright); i++) {
         cells other = s->groups[i], met = other & (flat ? FLOOR << y : whole_column(x));
@@ -283,7 +303,9 @@ static void deviate(step *s) {
     pop_threes(s);
     for (int x = 0; x < WIDTH; x++) fall_wrongly(s, x);
     for (int i = 0; i < s->group_count; i++) {
-        leave_cells_behind(s, s->groups[i]);
+        cells showing = leave_cells_behind(s, s->groups[i]);
+        stop_searching(s, s->groups[i], showing, false);
+        stop_searching(s, s->groups[i], showing, true);
         pop_late(s, s->groups[i]);
         fall_early(s, s->groups[i]);
         for (int j = 0; j < s->group_count; j++)

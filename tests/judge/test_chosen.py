@@ -44,13 +44,18 @@ def test_the_opening_comes_first_and_no_plain_case_is_lost(problem):
 
 
 @each_problem
-def test_half_of_the_cases_or_nearly_are_new_with_each_seed(problem):
+def test_a_third_of_the_cases_are_new_with_each_seed(problem):
     one, other = (set(default_cases(problem, seed).values()) for seed in (0, 1))
-    assert len(one - other) > 0.4 * DEFAULT_CASES
+    assert len(one - other) > DEFAULT_CASES / 3
+
+
+def test_each_seed_has_long_chains_of_its_own():
+    boards = [board for name, board in default_cases("puyo", 1).items() if name.startswith("deep")]
+    assert {board.chains() for board in boards} >= set(range(17))
 
 
 @pytest.mark.parametrize(
-    ("problem", "digest"), [("puyo", "aaf98a9b2757e922"), ("dice", "9d77bf216116ce7d")]
+    ("problem", "digest"), [("puyo", "1f15d2dee458e270"), ("dice", "9d77bf216116ce7d")]
 )
 def test_the_fixed_cases_are_the_same_on_every_machine(problem, digest):
     cases = problem_named(problem).judging().fixed_cases()

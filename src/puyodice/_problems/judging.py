@@ -38,6 +38,8 @@ class Judging(NamedTuple):
     """For a problem whose reader takes more than the judge gives."""
     with_chains: Callable[[int, int], Iterator[tuple[str, Case]]] | None = None
     """Named cases with that many chains, from a seed, if the problem has chains."""
+    deep_cases: Callable[[int], Iterator[tuple[str, Case]]] | None = None
+    """Named cases from a seed, of a sort that random ones almost never are."""
 
     def random_cases(self, seed: int) -> Iterator[tuple[str, Case]]:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())
@@ -53,8 +55,9 @@ class Judging(NamedTuple):
         return chain(islice(directed, OPENING), chosen, directed)
 
     def cases(self, seed: int) -> Iterator[tuple[str, Case]]:
-        """What a check runs, without end: the fixed cases, then those of the seed."""
-        return chain(self.fixed_cases(), self.random_cases(seed))
+        """What a check runs, without end: the fixed cases, then the seed's kinds in turn."""
+        kinds = [kind(seed) for kind in (self.deep_cases, self.random_cases) if kind]
+        return chain(self.fixed_cases(), chain.from_iterable(zip(*kinds, strict=True)))
 
 
 def as_lines(numbers: Sequence[int]) -> str:
