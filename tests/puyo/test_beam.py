@@ -1,13 +1,26 @@
+import functools
+import itertools
 import random
 import statistics
 
 import numpy as np
-from known import board
+import pytest
 
+import puyodice
 from puyodice import puyo, reference
-from puyodice.puyo import _moves
+from puyodice._core.puyo import beam as native
+from puyodice.puyo._rules import engine_for
+from puyodice.puyo._search import weights
 
 EMPTY = puyo.Board.empty(rules=puyo.TSU)
+FITTING = [
+    puyo.TSU,
+    puyo.BOJ,
+    puyo.Rules(width=4, height=7, hidden=2, colors="RGBP", garbage=True),
+    puyo.Rules(width=2, height=5, hidden=1),
+]
+OTHERS = [puyo.Rules(width=7, height=5), puyo.Rules(width=3, height=4, pop=3)]
+PLAIN_BOARD = 24576
 
 
 def play(rows, pair, placement, rules):
@@ -28,21 +41,137 @@ def random_queue(seed, length=40):
     return [rng.choice("RGBY") + rng.choice("RGBY") for _ in range(length)]
 
 
+def random_start(rng, rules):
+    """A settled board, often tall enough to wall columns off, on which the game can go on."""
+    symbols = rules.colors[:4] + "#" * rules.garbage
+    while True:
+        lowest = rng.choice([0, max(0, rules.height - 4)])
+        heights = [rng.randint(lowest, rules.height) for _ in range(rules.width)]
+        rows = [
+            "".join(rng.choice(symbols) if row < height else "." for height in heights)
+            for row in reversed(range(rules.height))
+        ]
+        start = puyo.Board.parse("\n".join(rows), rules=rules)
+        if rng.random() < 0.8:
+            start = start.simulate().board
+        if not start.dead:
+            return start
+
+
+def is_dead(rows, rules):
+    return rows[rules.hidden][(rules.width - 1) // 2] != "."
+
+
+def children(rows, pair, rules):
+    for placement in reference.puyo_placements(rows, pair, hidden=rules.hidden):
+        yield placement, play(rows, pair, placement, rules)
+
+
 def test_the_beam_builds_long_chains_that_replay_on_the_reference():
-    solutions = [puyo.build_chain(EMPTY, random_queue(seed)) for seed in range(20)]
-    for seed, solution in enumerate(solutions):
-        assert_replays(EMPTY, random_queue(seed), solution)
-    assert statistics.median(solution.chains for solution in solutions) >= 12
+    queues = [random_queue(seed) for seed in range(10)]
+    solutions = [puyo.build_chain(EMPTY, queue, width=200) for queue in queues]
+    for queue, solution in zip(queues, solutions, strict=True):
+        assert_replays(EMPTY, queue, solution)
+    assert statistics.median(solution.chains for solution in solutions) >= 15
 
 
 def test_the_beam_is_the_same_on_every_back_end(backend):
-    solution = puyo.build_chain(EMPTY, random_queue(0, 14), width=20, threads=2)
-    assert (solution.chains, solution.score) == (6, 9120)
+    solution = puyo.build_chain(EMPTY, random_queue(0, 60), width=40)
+    assert (len(solution.placements), solution.chains, solution.score) == (39, 15, 105680)
 
 
-def test_the_default_evaluation_counts_like_neighbours(backend):
-    boards = np.array([board("R##.../RRGG..", puyo.TSU), EMPTY])
-    assert _moves.default_evaluation(boards, puyo.TSU, 1).tolist() == [16 * 1 + 3, 0]
+def test_the_beam_is_the_same_on_any_number_of_threads():
+    queue = random_queue(1, 12)
+    one, *others = (puyo.build_chain(EMPTY, queue, width=3000, threads=n) for n in (1, 2, 5))
+    assert others == [one, one]
+
+
+@pytest.mark.parametrize("rules", [*FITTING, *OTHERS], ids=str)
+def test_a_beam_that_holds_every_board_finds_the_best_chain(rules):
+    rng = random.Random(0)
+    for seed in range(4):
+        start, queue = random_start(rng, rules), random_queue(seed, 2)
+        queue = [pair.replace("Y", "P") for pair in queue]
+        first = [after for _, after in children(str(start).split(), queue[0], rules)]
+        alive = [after for after in first if not is_dead(after[2], rules)]
+        second = [after for _, _, rows, _ in alive for _, after in children(rows, queue[1], rules)]
+        best = max((not is_dead(rows, rules), *rank) for *rank, rows, _ in first + second)
+        solution = puyo.build_chain(start, queue)
+        assert (not solution.board.dead, solution.chains, solution.score) == best
+        assert_replays(start, queue, solution)
+
+
+def longest_trigger(rows, rules, keys):
+    """By the reference: the fewest puyos of a colour that pop, in a column that a pair reaches."""
+    longest = 0
+    reachable = reference.puyo_placements(rows, "RG", hidden=rules.hidden)
+    for column, color in itertools.product({column for column, _ in reachable}, rules.colors):
+        trial, free = [list(row) for row in rows], sum(row[column] == "." for row in rows)
+        for row in range(free - 1, max(free - keys, rules.hidden) - 1, -1):
+            trial[row][column] = color
+            lines = ["".join(line) for line in trial]
+            if chains := reference.puyo_simulate(lines, hidden=rules.hidden)[0]:
+                longest = max(longest, chains)
+                break
+    return longest
+
+
+@functools.cache
+def triggers_after_each_move(rules):
+    rng, cases = random.Random(1), []
+    for keys in (1, 2, 3, 3):
+        start, expected = random_start(rng, rules), {}
+        for (column, rotation), (_, _, rows, _) in children(str(start).split(), "RG", rules):
+            if not is_dead(rows, rules):
+                expected[4 * column + rotation] = longest_trigger(rows, rules, keys)
+        cases.append((start, keys, expected))
+    return cases
+
+
+@pytest.mark.parametrize("rules", FITTING, ids=str)
+def test_the_evaluation_sees_exactly_the_triggers_within_reach(rules):
+    only_the_chain = [(name == "chain",) * 2 for name in weights.NAMES]
+    for name in puyodice.backends()[:-1]:
+        for start, keys, expected in triggers_after_each_move(rules):
+            beam = native.Beam(
+                engine_for(rules, name), np.asarray(start), 32, 32, only_the_chain, 0
+            )
+            beam.aim(1, 2, bytes([keys] * 5), 0, 1)
+            beam.expand(0, 1)
+            beam.appraise(0, beam.shortlist())
+            values = enumerate(beam.select()[2])
+            assert {action: value - PLAIN_BOARD for action, value in values if value} == expected
+
+
+@pytest.mark.parametrize("rules", [puyo.TSU, OTHERS[0]], ids=str)
+def test_with_no_chain_in_sight_the_answer_leads_to_the_best_board(rules):
+    start = puyo.Board.empty(rules=rules)
+    solution = puyo.build_chain(start, "RG RG")
+    assert (len(solution.placements), solution.chains) == (2, 0)
+    cells = np.asarray(solution.board)
+    stacked, abreast = cells[1:] == cells[:-1], cells[:, 1:] == cells[:, :-1]
+    assert np.count_nonzero(cells[1:][stacked]) + np.count_nonzero(cells[:, 1:][abreast]) == 2
+
+    rightmost = puyo.build_chain(start, "RG BY", evaluate=lambda b: (b[:, :, -1] > 0).sum(axis=1))
+    assert [column for column, _ in rightmost.placements] == [rules.width - 1] * 2
+
+
+def test_rules_that_do_not_fit_the_kernel_build_chains_too():
+    start, queue = puyo.Board.empty(rules=puyo.Rules(width=7, height=8)), random_queue(0, 12)
+    solution = puyo.build_chain(start, queue, width=30)
+    assert_replays(start, queue, solution)
+    assert solution.chains >= 4
+
+
+def test_a_first_move_that_must_die_is_still_an_answer():
+    solution = puyo.build_chain(puyo.Board.empty(rules=puyo.Rules(width=1, height=2)), "RG BB")
+    assert (len(solution.placements), solution.board.dead) == (1, True)
+
+
+def test_progress_counts_the_pairs():
+    shares = []
+    puyo.build_chain(EMPTY, puyo.game_pairs(3)[:4], width=5, progress=shares.append)
+    assert shares == [0.25, 0.5, 0.75, 1]
 
 
 def test_the_users_evaluation_steers_a_bounded_beam():

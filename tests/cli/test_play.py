@@ -1,0 +1,41 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from puyodice import puyo
+from puyodice.cli import play
+
+
+def test_a_game_as_json_as_a_url_and_as_a_page(cli, tmp_path):
+    result = cli("play", "--seed", 1, "--moves", 6, "--json", "--html", "game.html")
+    assert (result.returncode, result.stderr) == (0, b"")
+    game = json.loads(result.stdout)
+    assert game["queue"] == ["GP", "RP", "PP", "RB", "BP", "GB"]
+    replay = puyo.Replay.from_url(game["url"])
+    assert [list(placement) for placement in replay.placements] == game["placements"]
+    assert (str(replay.final).split(), replay.score) == (game["board"], game["score"])
+    assert game["best"]["score"] == max(outcome.score for outcome in replay.outcomes) > 0
+    assert "seed 1" in (tmp_path / "game.html").read_text(encoding="utf-8")
+
+
+def test_after_ctrl_c_the_moves_so_far_are_reported(monkeypatch):
+    answers = iter([[(puyo.Placement(0, 0), 0.0)]] * 2)
+
+    def rank_twice(*_, **__):
+        for answer in answers:
+            return answer
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(puyo, "rank_moves", rank_twice)
+    result = CliRunner().invoke(play.command, ["--seed", "1"])
+    summary, url = result.stdout.splitlines()
+    assert summary == "Played 2 moves; nothing was fired."
+    assert puyo.Replay.from_url(url).placements == ((0, 0), (0, 0))
+    assert result.exit_code != 0
+
+
+@pytest.mark.parametrize("option", [("--seed", 65536), ("--html", "missing/game.html")])
+def test_bad_options_are_refused_in_one_line(cli, option):
+    result = cli("play", *option)
+    assert (result.returncode, result.stdout, result.stderr.count(b"\n")) == (2, b"", 1)
