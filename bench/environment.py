@@ -53,7 +53,7 @@ def vector(*, choosing: bool = False, **options: Any) -> Trial:
 
     def repeat() -> None:
         for action in actions:
-            envs.step(action)
+            _held = envs.step(action)  # A learner still holds one result while the next is made.
 
     def trial() -> float:
         envs.set_state(start)

@@ -109,10 +109,14 @@ def test_the_vector_equals_a_sync_vector_of_single_ones(mode):
     assert same(*(envs.reset(seed=3, options={"reset_mask": odd}) for envs in (native, sync)))
 
 
-def test_the_pairs_repeat_after_128():
-    env = PuyoEnv(preview=127)
-    first = env.reset(seed=9)[0]["pairs"]
-    assert np.array_equal(env.step(0)[0]["pairs"], np.roll(first, -1, axis=0))
+@pytest.mark.parametrize("preview", [0, 2, 3, 4, 127])
+def test_the_pairs_repeat_after_128(preview):
+    envs, moves = PuyoVectorEnv(9, preview=preview), np.arange(122, 131)
+    envs.reset(seed=[65535] * 9)
+    envs.set_state(dataclasses.replace(envs.get_state(), moves=moves))
+    seen, queue = envs.step([1] * 9)[0], puyo.game_pairs(65535)
+    assert np.array_equal(seen["board"][:, -1, :2], queue[moves % 128])
+    assert np.array_equal(seen["pairs"], queue[(moves[:, None] + 1 + range(1 + preview)) % 128])
 
 
 def test_a_seed_fixes_the_later_games_and_they_differ():

@@ -1,5 +1,6 @@
 """The games behind both environments. Everything here has a first axis of games."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps":
 
 _PREVIEW_LIMIT = 127
 _NO_LIMIT = 2**63 - 1
+_FIRST_MASK = puyo.legal([puyo.Board.empty(rules=puyo.TSU)])
 
 Flags = NDArray[np.bool_]
 Observation = dict[str, Bytes]
@@ -51,6 +53,12 @@ def checked_limit(name: str, steps: int | None) -> int:
     return _NO_LIMIT if steps is None else whole_number(name, steps, 1, _NO_LIMIT)
 
 
+@functools.cache
+def _deals(colors: int) -> Bytes:
+    """The pairs of all the games: 16 MiB. Shuffling at each reset took a third of a step's time."""
+    return puyo.game_pairs(np.arange(1 << 16), colors=colors)
+
+
 class Games:
     def __init__(
         self, count: int, preview: int, colors: int, limit: int, backend: str | None
@@ -62,14 +70,15 @@ class Games:
         self._counters: dict[str, NDArray[Any]] = {
             name: np.zeros(self.count, dtype) for name, dtype in COUNTERS.items()
         }
+        self._deals = _deals(colors)
         # The games live in the kernel's layout, which the flood fill does not have.
         kernel = BACKENDS[0] if choose(backend) == FLOOD else backend
         self._native = native.Games(
             engine_for(puyo.TSU, kernel),
             self.count,
-            colors,
             self._shown,
             limit,
+            self._deals,
             *self._counters.values(),
         )
         self.over: Flags = self._counters["over"]
@@ -91,11 +100,15 @@ class Games:
         for game, seed in enumerate(seeds):
             if seed is not None and which[game]:
                 streams[game] = seed % 2**64
-        self.restart(which)
+        self._native.restart(np.ascontiguousarray(which))
         self.started = True
 
-    def restart(self, which: Flags) -> None:
-        self._native.restart(np.ascontiguousarray(which))
+    def restart_ended(self, view: View) -> None:
+        """Begin anew the games that are over, and show that in `view`."""
+        ended = np.flatnonzero(self.over)
+        self._native.restart(self.over)
+        view.boards[ended], view.masks[ended] = 0, _FIRST_MASK
+        view.pairs[ended] = self._deals[self._counters["seeds"][ended], : self._shown]
 
     def _require_start(self) -> None:
         if not self.started:

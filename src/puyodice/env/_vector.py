@@ -118,10 +118,9 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         view, (rewards, terminated, truncated, chains) = self._games.step(actions)
         finals = {}
         if self.autoreset_mode == AutoresetMode.SAME_STEP and over.any():
-            ended = over.copy()
-            finals = _finals(view, chains, ended)
-            self._games.restart(ended)
-            view, chains[ended] = self._games.observe(), 0
+            finals = _finals(view, chains, over.copy())
+            chains[over] = 0
+            self._games.restart_ended(view)
         info = _info(view.masks, chains, self._all()) | finals
         return {"board": view.boards, "pairs": view.pairs}, rewards, terminated, truncated, info
 
@@ -164,10 +163,11 @@ def _info(masks: NDArray[np.int8], chains: NDArray[np.int64], present: Flags) ->
 def _finals(view: View, chains: NDArray[np.int64], ended: Flags) -> Info:
     """The last observation and info of the episodes that have just ended."""
     observations, masks = np.empty(len(ended), object), np.zeros_like(view.masks)
-    masks[ended] = view.masks[ended]
-    observations[ended] = [
+    games = np.flatnonzero(ended)
+    masks[games] = view.masks[games]
+    observations[games] = [
         {"board": board, "pairs": pairs}
-        for board, pairs in zip(view.boards[ended], view.pairs[ended], strict=True)
+        for board, pairs in zip(view.boards[games], view.pairs[games], strict=True)
     ]
     return {
         "final_obs": observations,

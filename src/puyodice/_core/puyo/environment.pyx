@@ -1,7 +1,7 @@
 """Many solo games that stay in the kernel's layout, and move in one call."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from puyodice._core.memory cimport Borrowed
@@ -15,13 +15,17 @@ from puyodice._core.puyo.kernel cimport (
     PD_WIDTH,
     blocks_for,
     pd_block,
-    pd_game_pairs,
     pd_moves,
 )
 
 cdef enum:
     ACTIONS = 4 * PD_WIDTH
     PAIRS = PD_DEALT // 2  # Then a game's pairs repeat.
+    SEEDS = 65536
+    WORD = 8
+    # Each game keeps two runs of pairs in a window, as `deals` is too large for the cache.
+    RUN = 8
+    WINDOW = 2 * 2 * RUN
     SLICE = 1024  # Games that are moved and observed while they are in the cache.
 
 cdef struct View:
@@ -38,15 +42,16 @@ cdef struct Results:
 
 @cython.final
 cdef class Games:
-    """The caller owns the five arrays of counters, and may change them between calls."""
+    """`deals` has the pairs of every seed. The caller owns the five arrays of counters, and after
+    changing them must call `load`."""
 
     cdef Engine engine
     cdef Borrowed memory
     cdef size_t count, shown
-    cdef int colors
     cdef uint64_t limit
+    cdef const uint8_t *deals
     cdef pd_block *blocks
-    cdef uint8_t *queues
+    cdef uint8_t *windows
     cdef uint16_t *seeds
     cdef uint64_t *streams
     cdef uint64_t *moves
@@ -54,55 +59,63 @@ cdef class Games:
     cdef uint8_t *over
 
     def __cinit__(
-        self, Engine engine not None, size_t count, int colors, size_t shown, uint64_t limit,
+        self, Engine engine not None, size_t count, size_t shown, uint64_t limit, deals,
         seeds, streams, moves, scores, over,
     ):
-        rules = engine.rules
-        if not (engine.kernel and rules.width == PD_WIDTH and 3 <= colors <= min(5, rules.colors)):
+        if not (engine.kernel and engine.rules.width == PD_WIDTH and 1 <= shown <= PAIRS):
             raise ValueError("these games do not fit the kernel")
-        if not 1 <= shown <= PAIRS:
-            raise ValueError("too many pairs are shown")
-        self.engine, self.count, self.colors, self.shown = engine, count, colors, shown
-        self.limit, self.memory = limit, Borrowed()
+        self.engine, self.count, self.shown, self.limit = engine, count, shown, limit
+        self.memory = Borrowed()
+        self.deals = <const uint8_t *>self.memory.read(deals, SEEDS, PD_DEALT)
         self.seeds = <uint16_t *>self.memory.write(seeds, count, sizeof(uint16_t))
         self.streams = <uint64_t *>self.memory.write(streams, count, sizeof(uint64_t))
         self.moves = <uint64_t *>self.memory.write(moves, count, sizeof(uint64_t))
         self.scores = <uint64_t *>self.memory.write(scores, count, sizeof(uint64_t))
         self.over = <uint8_t *>self.memory.write(over, count, 1)
         self.blocks = <pd_block *>self.memory.scratch(blocks_for(count), sizeof(pd_block))
-        self.queues = <uint8_t *>self.memory.scratch(count, 2 * PAIRS)
-
-    cdef inline const uint8_t *pair(self, size_t game, uint64_t move) noexcept nogil:
-        return self.queues + 2 * (PAIRS * game + <size_t>(move % PAIRS))
-
-    cdef void deal(self, size_t game) noexcept nogil:
-        pd_game_pairs(self.seeds[game], self.colors, self.queues + 2 * PAIRS * game)
+        self.windows = <uint8_t *>self.memory.scratch(count, WINDOW)
 
     cdef void begin(self, size_t game) noexcept nogil:
         """The low bits of a stream name its next game."""
+        cdef pd_block *block = self.blocks + game // PD_BLOCK
         cdef int column, plane
         self.seeds[game] = <uint16_t>self.streams[game]
         self.streams[game] = mix(self.streams[game] + GOLDEN)
         self.moves[game] = self.scores[game] = self.over[game] = 0
-        self.deal(game)
         for column in range(PD_WIDTH):
             for plane in range(PD_PLANES):
-                self.blocks[game // PD_BLOCK].lanes[column][plane][game % PD_BLOCK] = 0
+                block.lanes[column][plane][game % PD_BLOCK] = 0
+
+    cdef inline const uint8_t *dealt(self, size_t game, uint64_t move) noexcept nogil:
+        return self.deals + <size_t>PD_DEALT * self.seeds[game] + 2 * <size_t>(move % PAIRS)
+
+    cdef inline void fill_window(self, size_t game) noexcept nogil:
+        cdef uint64_t start = self.moves[game] - self.moves[game] % RUN
+        memcpy(self.windows + WINDOW * game, self.dealt(game, start), 2 * RUN)
+        memcpy(self.windows + WINDOW * game + 2 * RUN, self.dealt(game, start + RUN), 2 * RUN)
+
+    cdef void show_pairs(self, size_t first, size_t count, uint8_t *pairs) noexcept nogil:
+        # Local copies, which the compiler need not read again after each byte that is written.
+        cdef const uint8_t *windows = self.windows
+        cdef const uint64_t *moves = self.moves
+        cdef size_t size = 2 * self.shown, game, ahead
+        # A whole word is written for a game, and the next games overwrite the excess.
+        cdef size_t quick = count - WORD // 2 if size <= WORD and count > WORD // 2 else 0
+        for game in range(first, first + quick):
+            memcpy(pairs + size * game, windows + WINDOW * game + 2 * (moves[game] % RUN), WORD)
+        for game in range(first + quick, first + count):
+            for ahead in range(self.shown):
+                memcpy(pairs + size * game + 2 * ahead, self.dealt(game, moves[game] + ahead), 2)
 
     cdef void look(self, size_t first, size_t count, View view) noexcept nogil:
         cdef const pd_block *blocks = self.blocks + first // PD_BLOCK
-        cdef size_t game, ahead, shown = self.shown
-        cdef uint64_t move
         self.engine.kernel.unpack(
             &self.engine.rules, blocks, count, view.boards + first * self.engine.size
         )
         self.engine.kernel.legal(
             &self.engine.rules, blocks, count, NULL, 0, view.masks + first * ACTIONS
         )
-        for game in range(first, first + count):
-            move = self.moves[game]
-            for ahead in range(shown):
-                memcpy(view.pairs + 2 * (game * shown + ahead), self.pair(game, move + ahead), 2)
+        self.show_pairs(first, count, view.pairs)
 
     cdef void play(
         self, size_t first, size_t count, const int64_t *actions, Results out
@@ -112,29 +125,40 @@ cdef class Games:
         cdef uint8_t dead[SLICE]
         cdef uint8_t refused[SLICE]
         cdef uint16_t chains[SLICE]
-        cdef int64_t scores[SLICE]
-        cdef pd_moves moves = pd_moves(&pairs[0], 2, &codes[0])
+        cdef uint16_t stale[SLICE]
+        cdef int64_t points[SLICE]
+        cdef pd_moves chosen = pd_moves(&pairs[0], 2, &codes[0])
         cdef pd_block *blocks = self.blocks + first // PD_BLOCK
-        cdef size_t i, game
+        cdef const uint8_t *windows = self.windows + WINDOW * first
+        cdef uint64_t *moves = self.moves + first
+        cdef uint64_t *scores = self.scores + first
+        cdef uint8_t *over = self.over + first
+        cdef uint64_t last = self.limit - 1
+        cdef uint8_t terminated, truncated
+        cdef size_t i, stale_count = 0
         for i in range(count):
-            game = first + i
-            codes[i] = PD_NO_ACTION if self.over[game] else <uint8_t>actions[game]
-            memcpy(pairs + 2 * i, self.pair(game, self.moves[game]), 2)
+            codes[i] = <uint8_t>actions[first + i] | <uint8_t>(PD_NO_ACTION * (over[i] != 0))
+            memcpy(pairs + 2 * i, windows + WINDOW * i + 2 * (moves[i] % RUN), 2)
         self.engine.kernel.step(
-            &self.engine.rules, blocks, count, &moves, blocks, chains, scores, dead, refused
+            &self.engine.rules, blocks, count, &chosen, blocks, chains, points, dead, refused
         )
         for i in range(count):
-            game = first + i
-            out.rewards[game], out.chains[game] = <double>scores[i], chains[i]
-            if self.over[game]:
-                out.terminated[game] = out.truncated[game] = False
-                self.begin(game)
-                continue
-            out.terminated[game] = dead[i] | refused[i]
-            out.truncated[game] = self.moves[game] + 1 >= self.limit
-            self.over[game] = out.terminated[game] | out.truncated[game]
-            self.moves[game] += not refused[i]
-            self.scores[game] += <uint64_t>scores[i]
+            out.rewards[first + i], out.chains[first + i] = <int32_t>points[i], chains[i]
+            scores[i] += <uint64_t>points[i]
+        for i in range(count):
+            if over[i]:
+                terminated = truncated = False
+                self.begin(first + i)
+            else:
+                terminated, truncated = dead[i] | refused[i], moves[i] >= last
+                over[i] = terminated | truncated
+                moves[i] += not refused[i]
+            out.terminated[first + i], out.truncated[first + i] = terminated, truncated
+            stale[stale_count] = <uint16_t>i
+            stale_count += moves[i] % RUN == 0
+        # In a loop of their own, so that the waits for memory overlap.
+        for i in range(stale_count):
+            self.fill_window(first + stale[i])
 
     cdef View view_of(self, Borrowed memory, boards, pairs, masks) except *:
         return View(
@@ -144,7 +168,7 @@ cdef class Games:
         )
 
     def load(self, cells):
-        """Takes checked boards, and deals the pairs of the seeds."""
+        """Takes checked boards."""
         cdef Borrowed memory = Borrowed()
         cdef const uint8_t *boards = <const uint8_t *>memory.read(
             cells, self.count, self.engine.size
@@ -152,9 +176,8 @@ cdef class Games:
         cdef size_t game
         if self.engine.kernel.pack(&self.engine.rules, boards, self.count, False, self.blocks):
             raise ValueError("the boards were not checked")
-        with nogil:
-            for game in range(self.count):
-                self.deal(game)
+        for game in range(self.count):
+            self.fill_window(game)
 
     def restart(self, which):
         cdef Borrowed memory = Borrowed()
@@ -164,6 +187,7 @@ cdef class Games:
             for game in range(self.count):
                 if chosen[game]:
                     self.begin(game)
+                    self.fill_window(game)
 
     def observe(self, boards, pairs, masks):
         cdef Borrowed memory = Borrowed()
