@@ -66,7 +66,7 @@ def time_right(programs, other):
                 sys.exit(f"a right program did not pass: {report}")
             cells += [f"{report['cases']:,}", f"{seconds:.1f}"]
         if other:
-            cells.append(f"1/{runs[1][0] / runs[0][0]:.1f}")
+            cells.append(f"{runs[0][0] / runs[1][0]:.2f}")
         print("|", " | ".join(cells), "|", flush=True)
 
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import IO
@@ -116,18 +116,15 @@ class ProcessTree:
 @contextmanager
 def _stack_for_children(size: int | None) -> Iterator[None]:
     """A program's stack is laid out as it starts, by a limit that it can only inherit."""
-    with _STARTING:
-        own, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
-        if not _LINUX or size is None:
-            yield
-            return
-        if ceiling != resource.RLIM_INFINITY:
-            size = min(size, ceiling)
-        resource.setrlimit(resource.RLIMIT_STACK, (size, ceiling))
-        try:
-            yield
-        finally:
-            resource.setrlimit(resource.RLIMIT_STACK, (own, ceiling))
+    with _STARTING, ExitStack() as undo:
+        if _LINUX and size:
+            own, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
+            if ceiling != resource.RLIM_INFINITY:
+                size = min(size, ceiling)
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_STACK, (size, ceiling))
+                undo.callback(resource.setrlimit, resource.RLIMIT_STACK, (own, ceiling))
+        yield
 
 
 def _resident_bytes(pid: int) -> int:

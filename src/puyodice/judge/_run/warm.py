@@ -17,6 +17,7 @@ from puyodice.judge._run.process import Command, Run, Streams, WarmStart
 
 _FRESH_PASSES_FIRST = 5
 _FRESH_EVERY = 100
+_WASTE_ALLOWED = 10
 _START_SECONDS = 30
 _PAUSE = 0.015
 
@@ -78,8 +79,9 @@ class WarmRuns:
         if run and run.seconds <= surely_in_time:
             return run
         with self._lock:
-            self._wasted += 1
-            if self._wasted > 3 + self._asked // 10:
+            # A JVM's first case is slow, and says nothing about the rest.
+            self._wasted += not (run and server and server.cases == 1)
+            if self._wasted > _WASTE_ALLOWED + self._asked // 10:
                 self._prepare = None
         return None
 
