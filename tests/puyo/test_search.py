@@ -127,8 +127,23 @@ def test_threads_and_the_table_change_nothing(goal, pop, monkeypatch):
     assert paths(*puzzle, threads=1) == paths(*puzzle, threads=3, table_mb=1) == plain
 
 
+def test_a_long_queue_gives_each_solution_once_and_each_length_in_order():
+    goal = Goal(measure="puyos_in_total", count=10)
+    start = puyo.Board.empty(rules=puyo.Rules(width=2, height=4, colors="RG", garbage=True))
+    queue = ["RR", "GG", Garbage((0, 1)), "RG", "RR", "GG", "RR", "GG", "RR", "GG"]
+    found = paths(start, queue, goal)
+    assert sorted(found, key=len) == sorted(brute_force(start, queue, goal), key=len)
+    assert len({len(path) for path in found if len(path) > 4}) > 1
+
+
+def test_a_long_queue_does_not_hide_a_short_solution():
+    queue = "RG BB RY GR RB" + " RG BY" * 40
+    assert len(next(puyo.solve(EMPTY, queue, Goal(clear="R"))).placements) == 5
+
+
 def nodes_expanded(puzzle, table_bytes):
-    search = search_for(*puzzle)
+    start, queue, goal = puzzle
+    search = search_for(start, queue.split(), goal)
     search.use_table(bytearray(table_bytes), False)
     walk = Walk(search, 1, search.pairs, b"", 0)
     solutions = sum(len(found) for found, _ in walks.alone(walk, 256))

@@ -140,9 +140,8 @@ def command(
             )
             first = next(rest, None)
         else:
-            options |= {} if beam is None else {"width": beam}
             pairs = checked_queue(map(str, steps), board.rules)
-            first = puyo.build_chain(board, pairs, **options)
+            first = puyo.build_chain(board, pairs, width=beam, **options)
         if sys.stdout.isatty():
             bar.close()  # It would be drawn over the solutions.
         answer = _Answer(board, steps, with_urls, proves=bool(goal) and not no_proof, limit=limit)

@@ -37,6 +37,7 @@ cdef class Walk:
     """The solutions of `shortest` to `longest` pairs that start with `prefix`, in order.
 
     With `cut`, it lists instead the open paths of that many pairs, which must be below `shortest`.
+    Walks with one `longest` that share a table must also have one `shortest`.
     """
 
     cdef Search search

@@ -26,6 +26,7 @@ _MEASURES = (
     "colours_in_total",
     "puyos_in_total",
 )
+_LONG_QUEUE = 8
 _ANY_COLOR = -1
 _KINDS = {None: (0, False), ALL: (_ANY_COLOR, True), COLORS: (_ANY_COLOR, False)}
 
@@ -43,7 +44,7 @@ def solve(
     """Every solution, found lazily. If there is none, the search proves it.
 
     A solution ends with the first move that meets the goal, even if that leaves the board dead.
-    Those of up to four pairs come first, the shortest first; the rest are in order of placements.
+    Those of one length are in order of placements, and up to four pairs the shortest come first.
     Neither `threads` nor `table_mb`, the most MiB for remembering boards, changes the answer.
 
     With `prove=False`, a beam search looks for one solution. That suits puzzles too long to search
@@ -51,7 +52,8 @@ def solve(
 
     `progress` is called with the share of the search that is done, from 0 to 1.
     """
-    search = search_for(board, queue, goal)
+    steps = checked_steps(queue, checked_board(board).rules)
+    search = search_for(board, steps, goal)
     table_bytes = whole_number("table_mb", table_mb, 0, TABLE_MB_LIMIT) << 20
     if threads is not None:
         threads = whole_number("threads", threads, 1)
@@ -61,16 +63,17 @@ def solve(
     if search.opening_win:
         return _solutions(board, iter([(b"", search.opening_win)]), progress)
     if prove:
-        return _solutions(board, every_solution(search, threads, table_bytes, progress), progress)
+        probes = _probes(board, steps, search.pairs) if search.pairs > _LONG_QUEUE else {}
+        found = every_solution(search, probes, threads, table_bytes, progress)
+        return _solutions(board, found, progress)
     from puyodice.puyo._search.guess import one_solution
 
     found = one_solution(search, board.rules, threads, table_bytes, progress)
     return _solutions(board, found, progress)
 
 
-def search_for(board: Board, queue: Queue, goal: Goal | None) -> Search:
-    rules = checked_board(board).rules
-    steps = checked_steps(queue, rules)
+def search_for(board: Board, steps: Sequence[str | Garbage], goal: Goal | None) -> Search:
+    rules = board.rules
     opening = steps[0].counts if isinstance(steps[0], Garbage) else None
     turns = _turns(steps[1:] if opening else steps, rules)
     if len(turns) > PAIR_LIMIT:
@@ -103,6 +106,22 @@ def _turns(
             )
             garbage = None
     return turns
+
+
+def _probes(board: Board, steps: Sequence[str | Garbage], pairs: int) -> dict[int, bytes]:
+    """For each length, the start of its very first paths. Those are tried early, as a long queue
+    could otherwise keep the search deep down for ever, while a short solution was at hand."""
+    path, free = bytearray(), 4 if board.rules.width <= 6 else 2
+    for step in steps:
+        if isinstance(step, Garbage):
+            board = board._drop_garbage(step.counts).simulate().board
+            continue
+        children = ((m, board.place(step, m).simulate().board) for m in board.placements(step))
+        move, board = next((child for child in children if not child[1].dead), (None, board))
+        if move is None:
+            break
+        path.append(4 * move.column + move.rotation)
+    return {n: bytes(path[: n - free]) for n in range(free, min(pairs, len(path) + free) + 1)}
 
 
 def _kinds(name: str | None, verb: str, rules: Rules) -> tuple[int, bool]:

@@ -24,25 +24,40 @@ _ROUND_SECONDS = 0.1
 
 
 def every_solution(
-    search: Search, threads: int | None, table_bytes: int, progress: Callable[[float], object]
+    search: Search,
+    probes: dict[int, bytes],
+    threads: int | None,
+    table_bytes: int,
+    progress: Callable[[float], object],
 ) -> Iterator[Found]:
+    """Of the longer solutions, those that start with the probe for their length come first."""
+    probes = {length: start for length, start in probes.items() if length > _SHORTEST_FIRST_UP_TO}
     done, workers, table = 0.0, 1, _Table(search, table_bytes)
     for shortest in range(1, min(search.pairs, _SHORTEST_FIRST_UP_TO + 1) + 1):
         longest = shortest if shortest <= _SHORTEST_FIRST_UP_TO else search.pairs
+        if longest > shortest:
+            for length, start in probes.items():
+                for found, _ in alone(Walk(search, length, length, start, 0), _FOUND_AT_ONCE):
+                    yield from found
+                    progress(done)
         if search.paths(longest) > _WORTH_THREADS[search.is_vectorized]:
             workers = min(thread_count(threads), _MOST_THREADS)
         if longest >= _WORTH_A_TABLE:
-            table.start(shared=workers > 1)
+            table.start(shared=workers > 1)  # What was barren for other lengths may not be now.
         if workers > 1:
             rounds = _side_by_side(search, shortest, longest, workers)
         else:
             rounds = alone(Walk(search, shortest, longest, b"", 0), _FOUND_AT_ONCE)
         weight = search.paths(longest) / search.paths(search.pairs)
         for found, share in rounds:
-            yield from found
+            yield from (each for each in found if not _was_probed(each[0], probes))
             done = min(max(done, weight * share), 1.0)
             progress(done)
             table.grow_if_full()
+
+
+def _was_probed(path: bytes, probes: dict[int, bytes]) -> bool:
+    return len(path) in probes and path.startswith(probes[len(path)])
 
 
 class _Table:
