@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 
 from puyodice import capi, dice, puyo
 
-BOARDS, CHILDREN, GAMES = 1, 2, 3
-PARENTS = 256
-PLACEMENTS = [(c, turn) for c in range(6) for turn in range(4) if (c, turn) not in [(0, 3), (5, 1)]]
+BOARDS, CHILDREN, MOVES, TRIGGERS, PAIRS, GAMES = range(1, 7)
+PARENTS, BLOCK = 256, 32
 
 
 def write(*values: ArrayLike) -> None:
@@ -27,22 +26,42 @@ def write_boards(rules: puyo.Rules, count: int) -> None:
     write(outcomes.chains, outcomes.score, outcomes.boards)
 
 
+def random_pairs(count: int) -> np.ndarray:
+    return np.random.default_rng(count).integers(1, 4, (count, 2))
+
+
 def write_children(rules: puyo.Rules, kind: str, count: int) -> None:
-    """Every placement of colours 1 and 2, with the drops and families that kernel.h describes."""
     boards = puyo.random_boards(count, seed=1, kind=kind, colors=3, rules=rules)
-    children = puyo.expand(boards, rules.colors[:2], rules=rules, backend="flood")
+    pairs = random_pairs(count)
+    children = puyo.expand(boards, pairs, rules=rules, backend="flood")
     assert children.chains.any()
-    drops = [
-        (column, column + (turn == 1) - (turn == 3), *((2, 1) if turn == 2 else (1, 2)))
-        for column, turn in PLACEMENTS
-    ]
-    used = np.zeros(PARENTS, np.uint32)
-    for parent, placement in zip(children.parents, children.placements.tolist(), strict=True):
-        used[parent] |= 1 << PLACEMENTS.index(tuple(placement))
-    starts = np.searchsorted(children.parents, np.arange(PARENTS))
-    write(CHILDREN, capi.rules_array(rules), count, boards, len(drops), drops)
-    write(starts, used & 0xFFFF, used >> 16)
-    write(len(children.chains), children.chains, children.score, children.boards)
+    write(CHILDREN, capi.rules_array(rules), count, boards, pairs)
+    write(np.searchsorted(children.parents, np.arange(PARENTS)))
+    write(len(children), children.chains, children.score, children.boards)
+
+
+def write_moves(rules: puyo.Rules, count: int) -> None:
+    """A random action on each board. Those that are not legal leave it as it is."""
+    options, random = {"rules": rules, "backend": "flood"}, np.random.default_rng(0)
+    boards, pairs = puyo.random_boards(count, seed=2, rules=rules), random_pairs(count)
+    actions = random.integers(0, 4 * rules.width + 1, count)
+    played = np.pad(puyo.legal(boards, **options), [(0, 0), (0, 1)])[np.arange(count), actions]
+    moved = puyo.step(boards[played], pairs[played], actions[played], **options)
+    chains, scores, finals = np.zeros(count), np.zeros(count), boards.copy()
+    chains[played], scores[played], finals[played] = moved.chains, moved.score, moved.boards
+    write(MOVES, capi.rules_array(rules), count, boards, pairs)
+    write(puyo.legal(boards, pairs, **options), actions, chains, scores, finals)
+    write(~puyo.legal(finals, **options).any(axis=1), ~played)
+    amounts = np.zeros((BLOCK, rules.width), int)
+    amounts[:, -1] = np.arange(BLOCK) % (rules.height + 1)
+    write(amounts[:, -1], puyo.drop_garbage(boards[:BLOCK], amounts, **options))
+
+
+def write_triggers(rules: puyo.Rules, kind: str, most: int, count: int = 203) -> None:
+    boards = puyo.random_boards(count, seed=most, kind=kind, rules=rules)
+    found = puyo.triggers(boards, most, rules=rules, backend="flood")
+    write(TRIGGERS, capi.rules_array(rules), count, boards, most)
+    write(np.stack(list(vars(found).values()), axis=1))
 
 
 def write_games(shape: tuple[int, int], length: int, count: int = 64) -> None:
@@ -62,5 +81,11 @@ write_boards(puyo.Rules(width=4, height=7, colors="RGB"), 5_000)
 for rules in (puyo.BOJ, puyo.TSU):
     write_children(rules, "stable", PARENTS)
     write_children(rules, "mixed", 203)
+    write_triggers(rules, "stable", 4)
+    write_triggers(rules, "mixed", 2)
+write_moves(puyo.TSU, 33_003)
+write_moves(puyo.Rules(width=4, height=7, colors="RGB", garbage=True), 1_001)
+for seed, colors in [(0, 3), (34_066, 4), (65_535, 5)]:
+    write(PAIRS, seed, colors, puyo.game_pairs(seed, colors=colors))
 for shape, length in [((20, 20), 1000), ((1, 7), 5), ((181, 181), 333), ((3, 2), 32)]:
     write_games(shape, length)

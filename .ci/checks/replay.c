@@ -4,19 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel.h"
+#include "dice/roller.h"
+#include "puyo/game_pairs.h"
+#include "puyo/kernel.h"
 
-enum { BOARDS = 1, CHILDREN, GAMES, POISON = 0xEE };
+enum { BOARDS = 1, CHILDREN, MOVES, TRIGGERS, PAIRS, GAMES, POISON = 0xEE };
 
-static const pd_kernel *kernels[8 + 1]; /* A null pointer ends the list. */
+static int backends[PD_BACKENDS], backend_count, backend;
 
-#define EACH_KERNEL(k) for (const pd_kernel **at = kernels, *k = *at; k; k = *++at)
-#define CHECK(k, condition) check(k, condition, #condition, __LINE__)
+#define EACH_BACKEND for (int at = 0; at < backend_count && (backend = backends[at], 1); at++)
+#define EACH_KERNEL(k) EACH_BACKEND for (const pd_kernel *k = pd_kernel_for(backend); k; k = NULL)
+#define CHECK(condition) check(condition, #condition, __LINE__)
 #define SAME(a, b, count) !memcmp(a, b, (count) * sizeof *(a))
 
-static void check(const pd_kernel *k, int holds, const char *condition, int line) {
+static void check(int holds, const char *condition, int line) {
     if (holds) return;
-    fprintf(stderr, "%s differs at line %d: %s\n", k->name, line, condition);
+    fprintf(stderr, "%s differs at line %d: %s\n", pd_backend_name(backend), line, condition);
     exit(1);
 }
 
@@ -78,15 +81,15 @@ static outcomes blank_outcomes(size_t count, size_t size) {
     return (outcomes){space(2 * count), space(8 * count), space(count * size)};
 }
 
-static void compare(const pd_kernel *k, outcomes got, outcomes right, size_t count, size_t size) {
-    CHECK(k, SAME(got.chains, right.chains, count));
-    CHECK(k, SAME(got.scores, right.scores, count));
-    CHECK(k, SAME(got.finals, right.finals, count * size));
+static void compare(outcomes got, outcomes right, size_t count, size_t size) {
+    CHECK(SAME(got.chains, right.chains, count));
+    CHECK(SAME(got.scores, right.scores, count));
+    CHECK(SAME(got.finals, right.finals, count * size));
 }
 
 static pd_block *packed(const pd_kernel *k, batch b, const uint8_t *cells, int settle, int code) {
     pd_block *blocks = space((b.count + PD_BLOCK - 1) / PD_BLOCK * sizeof *blocks);
-    CHECK(k, k->pack(&b.rules, cells, b.count, settle, blocks) == code);
+    CHECK(k->pack(&b.rules, cells, b.count, settle, blocks) == code);
     return blocks;
 }
 
@@ -116,15 +119,15 @@ static void replay_packing(const pd_kernel *k, batch b) {
     const size_t total = b.count * b.size;
     uint8_t *cells = space(total), *afloat = lifted(b);
     k->unpack(&b.rules, packed(k, b, b.cells, 0, 0), b.count, cells);
-    CHECK(k, SAME(cells, b.cells, total));
+    CHECK(SAME(cells, b.cells, total));
     k->unpack(&b.rules, packed(k, b, afloat, 1, 0), b.count, memset(cells, POISON, total));
-    CHECK(k, SAME(cells, b.cells, total));
+    CHECK(SAME(cells, b.cells, total));
     packed(k, b, afloat, 0, PUYODICE_BAD_FLOATING);
     cells[total / 2] = (uint8_t)(b.rules.colors + 1);
     packed(k, b, cells, 1, PUYODICE_BAD_CELL);
 
     k->repeat(cells, b.cells, b.size, 22);
-    for (size_t i = 0; i < 22; i++) CHECK(k, SAME(cells + i * b.size, b.cells, b.size));
+    for (size_t i = 0; i < 22; i++) CHECK(SAME(cells + i * b.size, b.cells, b.size));
 }
 
 static void replay_boards(void) {
@@ -136,25 +139,28 @@ static void replay_boards(void) {
         uint16_t *chains = space(2 * b.count);
         replay_packing(k, b);
         k->chains(&b.rules, blocks, b.count, chains, NULL);
-        CHECK(k, SAME(chains, right.chains, b.count));
+        CHECK(SAME(chains, right.chains, b.count));
         k->simulate(&b.rules, blocks, b.count, got.chains, got.scores, got.finals);
-        compare(k, got, right, b.count, b.size);
+        compare(got, right, b.count, b.size);
+        got = blank_outcomes(b.count, b.size);
+        CHECK(!k->simulate_cells(&b.rules, b.cells, b.count, 0, got.chains, got.scores, got.finals));
+        compare(got, right, b.count, b.size);
         for (size_t i = 0; i < b.count; i++) {
             puyodice_field field = field_of(b, b.cells + i * b.size);
             const puyodice_field final = field_of(b, right.finals + i * b.size);
             int64_t score = -1;
-            CHECK(k, k->field_chains(&b.rules, &field) == right.chains[i]);
-            CHECK(k, k->field_simulate(&b.rules, &field, &score) == right.chains[i]);
-            CHECK(k, score == right.scores[i] && SAME(&field, &final, 1));
+            CHECK(!k->field_floats(&field));
+            CHECK(k->field_chains(&b.rules, &field) == right.chains[i]);
+            CHECK(k->field_simulate(&b.rules, &field, &score) == right.chains[i]);
+            CHECK(score == right.scores[i] && SAME(&field, &final, 1));
         }
     }
 }
 
 static void replay_children(void) {
     const batch b = read_batch();
-    const int placements = number();
-    const pd_drops *drops = (const pd_drops *)read_ints(4 * placements);
-    const pd_families *families = (const pd_families *)read_words(3 * PD_PARENTS);
+    const uint8_t *pairs = read_bytes(2 * b.count);
+    const uint16_t *starts = read_words(PD_PARENTS);
     const size_t count = number();
     const outcomes right = read_outcomes(count, b.size);
     EACH_KERNEL(k) {
@@ -165,10 +171,79 @@ static void replay_children(void) {
             got.chains[i] = 0, got.scores[i] = 0;
             memcpy(got.finals + i * b.size, right.finals + i * b.size, b.size);
         }
-        k->resolve_children(&b.rules, packed(k, b, b.cells, 0, 0), b.count, drops, placements,
-                            families, got.chains, got.scores, got.finals);
-        compare(k, got, right, count, b.size);
+        k->resolve_children(&b.rules, packed(k, b, b.cells, 0, 0), b.count, pairs, 2, starts, count,
+                            got.chains, got.scores, got.finals);
+        compare(got, right, count, b.size);
     }
+}
+
+static uint8_t *unpacked(const pd_kernel *k, batch b, const pd_block *blocks) {
+    uint8_t *cells = space(b.count * b.size);
+    k->unpack(&b.rules, blocks, b.count, cells);
+    return cells;
+}
+
+/* The same puyos land in a block of boards, and in each of them alone. */
+static void replay_drops(const pd_kernel *k, batch b, const uint16_t *counts, const uint8_t *right) {
+    const int column = b.rules.width - 1;
+    b.count = PD_BLOCK;
+    pd_block *block = packed(k, b, b.cells, 0, 0);
+    k->drop(&b.rules, block, column, PD_GARBAGE, counts);
+    CHECK(SAME(unpacked(k, b, block), right, b.count * b.size));
+    for (size_t i = 0; i < b.count; i++) {
+        puyodice_field field = field_of(b, b.cells + i * b.size);
+        const puyodice_field final = field_of(b, right + i * b.size);
+        for (int n = 0; n < counts[i]; n++) k->field_drop(&b.rules, &field, column, PD_GARBAGE);
+        CHECK(SAME(&field, &final, 1));
+        field.planes[0][0] = 2, field.planes[1][0] = field.planes[2][0] = 0;
+        CHECK(k->field_floats(&field));
+    }
+}
+
+static void replay_moves(void) {
+    const batch b = read_batch();
+    const size_t actions = b.count * 4 * b.rules.width;
+    const uint8_t *pairs = read_bytes(2 * b.count), *right_masks = read_bytes(actions);
+    const pd_moves moves = {pairs, 2, read_bytes(b.count)};
+    const outcomes right = read_outcomes(b.count, b.size);
+    const uint8_t *right_dead = read_bytes(b.count), *right_refused = read_bytes(b.count);
+    const uint16_t *counts = read_words(PD_BLOCK);
+    const uint8_t *right_dropped = read_bytes(PD_BLOCK * b.size);
+    EACH_KERNEL(k) {
+        pd_block *blocks = packed(k, b, b.cells, 0, 0);
+        outcomes got = blank_outcomes(b.count, b.size);
+        uint8_t *masks = space(actions), *dead = space(b.count), *refused = space(b.count);
+        k->legal(&b.rules, blocks, b.count, pairs, 2, masks);
+        CHECK(SAME(masks, right_masks, actions));
+        CHECK(k->step(&b.rules, blocks, b.count, &moves, blocks, got.chains, got.scores, dead,
+                      refused));
+        got.finals = unpacked(k, b, blocks);
+        compare(got, right, b.count, b.size);
+        CHECK(SAME(dead, right_dead, b.count) && SAME(refused, right_refused, b.count));
+        replay_drops(k, b, counts, right_dropped);
+    }
+}
+
+static void replay_triggers(void) {
+    const batch b = read_batch();
+    const int most = number();
+    const int32_t *right = read_ints(5 * b.count);
+    EACH_KERNEL(k) {
+        int64_t *ranks = space(b.count * sizeof *ranks);
+        k->triggers(&b.rules, packed(k, b, b.cells, 0, 0), b.count, most, ranks);
+        for (size_t i = 0; i < b.count; i++) {
+            const puyodice_trigger t = pd_trigger_of_rank(ranks[i]);
+            const int32_t got[5] = {t.chains, (int32_t)t.score, t.column, t.color, t.added};
+            CHECK(SAME(got, right + 5 * i, 5));
+        }
+    }
+}
+
+static void replay_pairs(void) {
+    const int seed = number(), colors = number();
+    uint8_t pairs[PD_DEALT];
+    pd_game_pairs(seed, colors, pairs);
+    CHECK(SAME(pairs, read_bytes(PD_DEALT), PD_DEALT));
 }
 
 static puyodice_die *read_dice(size_t count) {
@@ -190,28 +265,33 @@ static void replay_games(void) {
     const uint8_t *right_tops = read_bytes(total), *right_rolled = read_bytes(total);
     const puyodice_die *right_dice = read_dice(count);
     const uint8_t *right_grids = read_bytes(count * size);
-    EACH_KERNEL(k) {
+    EACH_BACKEND {
+        const pd_roller *k = pd_roller_for(backend);
+        if (!k->roll) continue;
         uint8_t *grids = copy_of(first_grids, count * size);
         uint8_t *tops = space(total), *rolled = space(total);
         puyodice_die *dice = copy_of(first_dice, count * sizeof *dice);
         for (size_t i = 0; i < (size_t)count; i += k->games_at_once)
-            CHECK(k, k->roll(grids + i * size, rows, columns, dice + i, moves + i * length, length,
-                             tops + i * length, rolled + i * length) == 0);
-        CHECK(k, SAME(tops, right_tops, total) && SAME(rolled, right_rolled, total));
-        CHECK(k, SAME(dice, right_dice, count) && SAME(grids, right_grids, count * size));
+            CHECK(k->roll(grids + i * size, rows, columns, dice + i, moves + i * length, length,
+                          tops + i * length, rolled + i * length) == 0);
+        CHECK(SAME(tops, right_tops, total) && SAME(rolled, right_rolled, total));
+        CHECK(SAME(dice, right_dice, count) && SAME(grids, right_grids, count * size));
     }
 }
 
 int main(void) {
-    pd_runnable_kernels(kernels);
+    backend_count = pd_runnable_backends(backends);
     do {
         switch (number()) {
         case BOARDS: replay_boards(); break;
         case CHILDREN: replay_children(); break;
+        case MOVES: replay_moves(); break;
+        case TRIGGERS: replay_triggers(); break;
+        case PAIRS: replay_pairs(); break;
         case GAMES: replay_games(); break;
         default: abort();
         }
     } while (ungetc(getchar(), stdin) != EOF);
-    EACH_KERNEL(k) puts(k->name);
+    EACH_BACKEND puts(pd_backend_name(backend));
     return 0;
 }

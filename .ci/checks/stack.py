@@ -38,6 +38,21 @@ def deepest_for_boards(rules: puyo.Rules, count: int) -> int:
     )
 
 
+def deepest_for_moves(rules: puyo.Rules, count: int) -> int:
+    boards = puyo.random_boards(count, seed=0, kind="full", rules=rules)
+    boards[:, : rules.height - 5] = 0
+    batch, pairs = (capi.rules_array(rules), boards, count), np.ones((count, 2), np.uint8)
+    outs = [np.zeros(boards.size * 4 * rules.width, np.uint8) for _ in range(7)]
+    amounts, actions = np.full(count, 7, np.int32), np.zeros(count, np.uint8)
+    return max(
+        stack_used(capi.legal, *batch, pairs, outs[0]),
+        stack_used(capi.step, *batch, pairs, actions, *outs[:4]),
+        stack_used(capi.expand, *batch, pairs, *outs),
+        stack_used(capi.triggers, *batch, 3, outs[0]),
+        stack_used(capi.drop_garbage, *batch, amounts, 0, 0, outs[0]) if rules.garbage else 0,
+    )
+
+
 def deepest_for_games(count: int) -> int:
     grids, _, moves = dice.random_games(count, seed=0, shape=(5, 5), moves=37)
     each, outputs = np.zeros(count, capi.DIE), (moves.copy(), moves.copy())
@@ -49,6 +64,7 @@ header = Path(puyodice.get_include(), "puyodice.h").read_text()
 # A count of 1 takes the path of the field functions.
 all_rules = puyo.BOJ, puyo.TSU, puyo.Rules(width=4, height=7), puyo.Rules(width=32, height=256)
 depths = [deepest_for_boards(rules, count) for rules in all_rules for count in (1, 100)]
+depths += [deepest_for_moves(rules, 2 if rules.width > 6 else 300) for rules in all_rules]
 used = max(*depths, deepest_for_games(100)) / 1024
 print(f"{used:.0f} KiB of stack, of the {promised} promised")
 sys.exit(used > promised)

@@ -147,7 +147,9 @@ def test_whole_games_stay_packed_and_equal_the_flood_fill(backend):
             assert np.array_equal(getattr(moved, name), getattr(expected, name)), name
         longest, clears = max(longest, moved.chains.max()), clears + moved.all_clear.sum()
         packed, cells, queues = (x[~moved.dead] for x in (moved.boards, expected.boards, queues))
-    assert longest > 3 and clears and 0 < len(packed) < 333
+    assert longest > 3
+    assert clears
+    assert 0 < len(packed) < 333
 
 
 def test_a_large_step_on_any_thread_count(backend):
@@ -385,10 +387,10 @@ def test_results_are_indexed_as_their_arrays_are():
     popped = children[children.chains > 0]
     assert (type(popped), len(children), len(popped)) == (puyo.Children, 22, 6 * 2)
     assert popped.all_clear.all()
-    assert popped[-1].parents == 1 and popped[-1].all_clear
+    assert (popped[-1].parents, popped[-1].all_clear) == (1, True)
     assert [child.score for child in children] == children.score.tolist()
     moved = puyo.step(puyo.pack([start] * 3), "RR", [0, 20, 0])
     assert moved[1:].all_clear.tolist() == [False, True]
-    assert moved[0].boards == board("", puyo.TSU) and moved[0].all_clear
+    assert (moved[0].boards, moved[0].all_clear) == (board("", puyo.TSU), True)
     assert np.array_equal(pickle.loads(pickle.dumps(moved)).boards, moved.boards)
     assert puyo.triggers([start], 2)[0].added == 2

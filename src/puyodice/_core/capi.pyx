@@ -83,7 +83,9 @@ cdef int simulate(
 cdef int field_pack(
     const puyodice_rules *rules, const uint8_t *cells, puyodice_field *field
 ) noexcept nogil:
-    return check_field(rules, cells and field) or fields.pack_field(rules, cells, field)
+    return check_field(rules, cells and field) or fields.pack_settled_field(
+        rules, field_kernel, cells, field
+    )
 
 
 cdef int field_unpack(

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from puyodice._base.arrays import Bytes, allocate
 from puyodice._base.errors import InputError
-from puyodice._base.parallel import for_each_slice
+from puyodice._base.parallel import for_each_slice, thread_count
 from puyodice._base.stored import public_in
 from puyodice._core.puyo import expansion, features
 from puyodice.puyo._batch import Outcomes
 from puyodice.puyo._board import Board
 from puyodice.puyo._per_board import Pairs, PairsLike, pair_bytes
-from puyodice.puyo._rules import BOJ, Rules, engine_for
+from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for
 from puyodice.puyo._source import CHANGED, Boards, Source
 from puyodice.puyo._triggers import potential as potential
 
@@ -49,8 +49,10 @@ def expand(
 
     `pair` is one for all the boards, or one for each.
     """
-    if threads is None and (alone := _expand_alone(boards, pair, rules, backend)):
-        return Children(*alone)
+    if threads is not None:
+        thread_count(threads)
+    if (alone := _expand_alone(boards, pair, rules, backend)) is not None:
+        return alone
     source = Source(boards, rules, settle, backend)
     pairs = Pairs(pair, source.rules, source.count)
     size = source.slice_size(work=8 * source.rules.width)
@@ -88,16 +90,16 @@ def expand(
 
 def _expand_alone(
     boards: Any, pair: PairsLike, rules: Rules | None, backend: str | None
-) -> tuple[NDArray[Any], ...] | None:
+) -> Children | None:
     """A short cut for one board, where checking and slicing would cost most. None declines."""
-    kind = type(boards)
-    if kind is list and len(boards) == 1 and isinstance(board := boards[0], Board):
+    if type(boards) is list and len(boards) == 1 and isinstance(board := boards[0], Board):
         if rules is not None and rules is not board._rules:
             return None
         rules, cells = board._rules, board._cells
         engine = board._engine if backend is None else engine_for(rules, backend)
-    elif kind is np.ndarray and type(rules := BOJ if rules is None else rules) is Rules:
-        if boards.shape != (1, rules.height, rules.width) or boards.dtype.char != "B":
+    elif type(boards) is np.ndarray and boards.dtype is _CHILDREN_TYPES[2]:
+        rules = BOJ if rules is None else checked_rules(rules)
+        if boards.shape != (1, rules.height, rules.width):
             return None
         cells, engine = boards.tobytes(), engine_for(rules, backend)
     else:
@@ -106,7 +108,13 @@ def _expand_alone(
         codes = pair_bytes(pair, rules.colors)
     else:
         codes = bytes(Pairs(pair, rules, 1).part(slice(1)))
-    return expansion.expand_alone(engine, cells, codes, np.empty, _CHILDREN_TYPES)
+    arrays = expansion.expand_alone(engine, cells, codes, np.empty, _CHILDREN_TYPES)
+    if arrays is None:
+        return None
+    # A frozen dataclass takes longer to set its fields than the core takes to fill them.
+    children = object.__new__(Children)
+    children.__dict__.update(arrays)
+    return children
 
 
 def _measure(

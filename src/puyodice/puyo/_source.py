@@ -88,22 +88,22 @@ def _with_rules(boards: Boards, rules: Rules | None) -> tuple[Packed | Integers,
                 f"the boards were packed for {name_of(boards.rules)}, not {name_of(rules)}"
             )
         return boards, boards.rules
-    boards = _listed(boards)
-    if isinstance(boards, list | tuple):
-        values = {i: board for i, board in enumerate(boards) if isinstance(board, Board)}
+    given = _listed(boards)
+    if isinstance(given, list):
+        values = {i: board for i, board in enumerate(given) if isinstance(board, Board)}
         for index, board in values.items():
             rules = rules or board.rules
             if board.rules is not rules and board.rules != rules:
                 raise InputError(
                     f"board {index} has rules {name_of(board.rules)}, not {name_of(rules)}"
                 )
-        if rules and len(values) == len(boards):
+        if rules and len(values) == len(given):
             cells = np.frombuffer(b"".join(board._cells for board in values.values()), np.uint8)
             return cells.reshape(-1, rules.height, rules.width), rules
-    return board_array(boards, rules or BOJ), rules or BOJ
+    return board_array(given, rules or BOJ), rules or BOJ
 
 
-def _listed(boards: Any) -> Unpacked:
+def _listed(boards: Any) -> Any:
     """Any container that may hold `Board`s, as a list: NumPy would take their cells alone."""
     if hasattr(boards, "__array__"):
         array = np.asanyarray(boards)
@@ -113,4 +113,4 @@ def _listed(boards: Any) -> Unpacked:
     )
     if ordered and not isinstance(boards, list | str | bytes | memoryview | range | Mapping):
         return list(boards)
-    return boards  # type: ignore[no-any-return]
+    return boards

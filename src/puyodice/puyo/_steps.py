@@ -66,7 +66,7 @@ def legal(
 
 
 @overload
-def step(  # type: ignore[overload-overlap]
+def step(
     boards: Packed,
     pairs: PairsLike,
     actions: ArrayLike,
@@ -106,7 +106,8 @@ def step(
     count, rules = source.count, source.rules
     given = Pairs(pairs, rules, count)
     chosen = numbers_for_boards("action", actions, [(count,)], 4 * rules.width - 1)
-    chains, scores, dead = (np.empty(count, kind) for kind in (np.uint16, np.int64, np.bool_))
+    chains, scores = np.empty(count, np.uint16), np.empty(count, np.int64)
+    dead = np.empty(count, np.bool_)
     shape = (rules.height, rules.width)
     finals: Any = (
         Packed._blank(count, rules)

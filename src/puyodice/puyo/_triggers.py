@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puyodice._base.arrays import Bytes
+from puyodice._base.arrays import Bytes, allocate
 from puyodice._base.errors import whole_number
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import public_in
@@ -46,11 +46,10 @@ def triggers(
     the fewest puyos, the column furthest left and the lowest colour code.
     """
     source = Source(boards, rules, settle, backend)
-    ranks = np.empty(source.count, np.int64)
-    _try_additions(source, k, ranks, threads, by_pairs=True)
-    kinds = (np.uint16, np.int8, np.uint8, np.uint16)
-    chains, column, color, added = (np.empty(source.count, kind) for kind in kinds)
-    arrays = (chains, ranks, column, color, added)
+    kinds = (np.uint16, np.int64, np.int8, np.uint8, np.uint16)
+    arrays = allocate(*(((source.count,), kind) for kind in kinds))
+    # The scores hold ranks at first, which spares an array.
+    _try_additions(source, k, arrays[1], threads, by_pairs=True)
 
     def read(part: slice) -> None:
         features.read_ranks(part.stop - part.start, *(array[part] for array in arrays))

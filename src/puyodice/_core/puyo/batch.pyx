@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from puyodice._core.puyo cimport flood
 from puyodice._core.puyo.engine cimport Engine
-from puyodice._core.puyo.field cimport pack_field, unpack_field
+from puyodice._core.puyo.field cimport pack_settled_field, unpack_field
 from puyodice._core.puyo.kernel cimport (
     PD_BLOCK,
     PD_PLANES,
@@ -52,7 +52,7 @@ cdef int resolve_alone(
     uint16_t *chains, int64_t *score, uint8_t *final,
 ) noexcept nogil:
     cdef puyodice_field field
-    cdef int code = pack_field(rules, cells, &field)
+    cdef int code = pack_settled_field(rules, kernel, cells, &field)
     if code:
         return code
     if final:

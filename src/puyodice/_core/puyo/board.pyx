@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from puyodice._core.puyo cimport flood
 from puyodice._core.puyo.engine cimport Engine
-from puyodice._core.puyo.field cimport hash_field, pack_field, unpack_field
+from puyodice._core.puyo.field cimport hash_field, pack_field, pack_settled_field, unpack_field
 from puyodice._core.puyo.kernel cimport pd_fits, pd_kernel, pd_trigger_of_rank
 from puyodice._core.mixing cimport hash_bytes
 from puyodice._core.puyo.placing cimport (
@@ -63,7 +63,9 @@ cdef class NativeBoard:
             raise ValueError("the board has the wrong size")
         self._engine = engine
         self._cells = cells
-        if pd_fits(&engine.rules) and pack_field(&engine.rules, cells, &self.field) == 0:
+        if engine.kernel and not pack_settled_field(
+            &engine.rules, engine.kernel, cells, &self.field
+        ):
             return
         flood.start(&state, &engine.rules)
         if flood.load(&state, cells, settle):

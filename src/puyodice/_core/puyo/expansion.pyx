@@ -6,13 +6,13 @@ from libc.string cimport memcpy, memset
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.puyo.batch cimport resolve_cells
 from puyodice._core.puyo.engine cimport Engine
+from puyodice._core.puyo.field cimport field_heights, pack_settled_field, unpack_field
 from puyodice._core.puyo.flood cimport MAX_WIDTH
 from puyodice._core.puyo.kernel cimport (
     PD_BLOCK,
     PD_PADDED_BOARD,
     PD_PARENTS,
     PD_WIDTH,
-    pd_block,
     pd_death_row,
     pd_drops,
     pd_drops_for,
@@ -28,7 +28,7 @@ from puyodice._core.puyo.packed cimport (
     occupied_in,
 )
 from puyodice._core.puyo.placing cimport cell_at, death_cell, list_placements, place_on_cells
-from puyodice.capi cimport puyodice_rules
+from puyodice.capi cimport puyodice_field, puyodice_rules
 
 cdef enum:
     MAX_PLACEMENTS = 4 * MAX_WIDTH
@@ -40,7 +40,9 @@ cdef struct Plan:
     uint8_t landings[MAX_PLACEMENTS][2]  # Of the pivot and the child, in `find_free_cells`.
 
 
-cdef inline void write_label(uint8_t *labels, size_t i, int placement, bint as_action) noexcept nogil:
+cdef inline void write_label(
+    uint8_t *labels, size_t i, int placement, bint as_action
+) noexcept nogil:
     if as_action:
         labels[i] = <uint8_t>placement
     else:
@@ -263,24 +265,46 @@ def finish(Engine engine not None, size_t count, tuple arrays not None):
         resolve_by_flood(&engine.rules, count, out.chains, out.scores, out.boards, out.dead)
 
 
+cdef void add_child_of_field(
+    Children *out, const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *parent,
+    puyodice_field field, int action, const uint8_t *pair,
+) noexcept nogil:
+    cdef size_t size = rules.width * rules.height, i = out.made
+    cdef uint8_t *child = out.boards + i * size
+    cdef pd_drops drops = pd_drops_for(action, pair[0], pair[1])
+    kernel.field_drop(rules, &field, drops.columns[0], drops.colors[0])
+    kernel.field_drop(rules, &field, drops.columns[1], drops.colors[1])
+    out.chains[i] = <uint16_t>kernel.field_simulate(rules, &field, out.scores + i)
+    if out.chains[i]:
+        unpack_field(rules, &field, child)
+    else:
+        memcpy(child, parent, size)
+        place_on_cells(rules, child, action, pair[0], pair[1])
+    write_label(out.placements, i, action, False)
+    out.parents[i], out.dead[i] = 0, child[death_cell(rules)] != 0
+    out.made += 1
+
+
 def expand_alone(
     Engine engine not None, bytes cells not None, bytes pair not None, empty, tuple types not None
 ):
-    """The arrays of `Children` for one board, or None unless a kernel takes it as it is.
+    """The fields of `Children` for one board, or None unless a kernel takes it as it is.
 
     `empty` and `types` make the arrays, so that the core need not load NumPy.
     """
-    cdef uint8_t padded[PD_PADDED_BOARD]
-    cdef pd_block block
-    cdef Packed board = Packed(&engine.rules, &block, NULL, 1, engine.size)
-    cdef Pairs given = Pairs(pair, 0)
-    if not engine.kernel or <size_t>len(cells) != engine.size or len(pair) != 2:
+    cdef const puyodice_rules *rules = &engine.rules
+    cdef const pd_kernel *kernel = engine.kernel
+    cdef const uint8_t *parent = cells
+    cdef const uint8_t *colors = pair
+    cdef puyodice_field field
+    cdef int32_t heights[PD_WIDTH]
+    cdef uint8_t actions[4 * PD_WIDTH]
+    if not kernel or <size_t>len(cells) != engine.size or len(pair) != 2:
         return None
-    memset(padded, 0, sizeof(padded))
-    memcpy(padded, <const char *>cells, engine.size)
-    if engine.kernel.pack(&engine.rules, padded, 1, False, &block):
+    if pack_settled_field(rules, kernel, parent, &field):
         return None
-    cdef size_t room = count_children_of(&board, given)
+    field_heights(&field, heights)
+    cdef size_t room = list_placements(rules, heights, colors[0], colors[1], actions)
     count = <object>room
     chains, scores, finals, parents, placements, dead = types
     arrays = (
@@ -293,5 +317,9 @@ def expand_alone(
     )
     cdef Borrowed memory = Borrowed()
     cdef Children out = borrow_children(memory, room, engine.size, arrays)
-    add_families(&out, &board, engine.kernel, padded, sizeof(padded), given, 0)
-    return arrays
+    while out.made < room:
+        add_child_of_field(&out, rules, kernel, parent, field, actions[out.made], colors)
+    return {
+        "chains": arrays[0], "score": arrays[1], "boards": arrays[2],
+        "parents": arrays[3], "placements": arrays[4], "dead": arrays[5],
+    }

@@ -2,7 +2,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from puyodice._core.puyo.kernel cimport PD_GARBAGE, PD_PLANES, PD_WIDTH, pd_block
+from puyodice._core.puyo.kernel cimport PD_GARBAGE, PD_PLANES, PD_WIDTH, pd_block, pd_kernel
 from puyodice._core.mixing cimport GOLDEN, mix
 from puyodice.capi cimport (
     PUYODICE_BAD_CELL,
@@ -20,10 +20,10 @@ cdef inline unsigned occupied(const puyodice_field *field, int column) noexcept 
 cdef inline int pack_field(
     const puyodice_rules *rules, const uint8_t *cells, puyodice_field *field
 ) noexcept nogil:
+    """Returns 0 or PUYODICE_BAD_CELL. Puyos may float."""
     cdef int width = rules.width, column, row, plane
     cdef uint8_t code, offset = rules.garbage != 0, largest = 0
     cdef uint64_t planes
-    cdef unsigned afloat = 0
     memset(field, 0, sizeof(puyodice_field))
     for column in range(width):
         planes = 0
@@ -35,10 +35,14 @@ cdef inline int pack_field(
             planes = 2 * planes + ((code & 7) * <uint64_t>0x40008001 & <uint64_t>0x100010001)
         for plane in range(PD_PLANES):
             field.planes[plane][column] = <uint16_t>(planes >> 16 * plane)
-        afloat |= occupied(field, column) & (occupied(field, column) + 1)
-    if largest > rules.colors + offset:
-        return PUYODICE_BAD_CELL
-    return PUYODICE_BAD_FLOATING if afloat else 0
+    return PUYODICE_BAD_CELL if largest > rules.colors + offset else 0
+
+
+cdef inline int pack_settled_field(
+    const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells, puyodice_field *field
+) noexcept nogil:
+    cdef int code = pack_field(rules, cells, field)
+    return PUYODICE_BAD_FLOATING if not code and kernel.field_floats(field) else code
 
 
 cdef inline void unpack_field(

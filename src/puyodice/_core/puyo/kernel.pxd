@@ -1,5 +1,5 @@
 # The C kernels, as _kernels/puyo/kernel.h declares them.
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from puyodice.capi cimport puyodice_field, puyodice_rules, puyodice_trigger
 
@@ -46,9 +46,6 @@ cdef extern from "puyo/kernel.h" nogil:
         void (*legal)(
             const puyodice_rules *, const pd_block *, size_t, const uint8_t *, size_t, uint8_t *
         ) noexcept nogil
-        void (*legal_bits)(
-            const puyodice_rules *, const pd_block *, size_t, const uint8_t *, size_t, uint32_t *
-        ) noexcept nogil
         int (*step)(
             const puyodice_rules *, const pd_block *, size_t, const pd_moves *, pd_block *,
             uint16_t *, int64_t *, uint8_t *, uint8_t *,
@@ -65,6 +62,7 @@ cdef extern from "puyo/kernel.h" nogil:
         int (*field_chains)(const puyodice_rules *, const puyodice_field *) noexcept nogil
         int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *) noexcept nogil
         void (*field_drop)(const puyodice_rules *, puyodice_field *, int, int) noexcept nogil
+        int (*field_floats)(const puyodice_field *) noexcept nogil
 
     const pd_kernel *pd_kernel_for(int)
     bint pd_fits(const puyodice_rules *)

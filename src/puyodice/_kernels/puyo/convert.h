@@ -1,6 +1,13 @@
 /* Between boards of bytes and vectors of bit planes. Transposing 16-bit words gives a vector for
  * each two cells side by side; transposing bits turns those of two columns into their planes. */
 
+/* Long loops run faster rolled up, which keeps them in the CPU's cache of decoded code. */
+#if defined(__GNUC__) || defined(__clang__)
+#define PD_NO_UNROLL _Pragma("GCC unroll 1")
+#else
+#define PD_NO_UNROLL
+#endif
+
 enum { PAIRS_IN_ROW = PD_WIDTH / 2, FULL_SIZE = PD_WIDTH * PD_HEIGHT };
 
 /* A board is moved as five runs of eight words; the last overlaps, so as to end with the board. */
@@ -8,22 +15,29 @@ PD_INLINE int run_start(int run, int height) {
     return run < 4 ? 8 * run : PAIRS_IN_ROW * height - 8;
 }
 
-/* Reads LANES boards of 6 x `height`. Returns the largest bytes seen, after adding `offset`. */
+/* Where the pairs of cells of a row, counted from the floor, are among those of a 6 x 13 board. */
+PD_INLINE int row_start(int row) { return (PD_HEIGHT - 1 - row) * PAIRS_IN_ROW; }
+
+/* Reads LANES boards of 6 x `height`, 12 or 13. Returns the largest bytes seen, after adding
+ * `offset`. */
 PD_INLINE lanes read_boards(boards *b, const uint8_t *cells, int height, lanes offset) {
     const size_t size = (size_t)(PD_WIDTH * height);
     lanes pairs[PAIRS_IN_ROW * PD_HEIGHT], largest = NO_LANES;
-    PD_UNROLL for (int run = 0; run < 5; run++) {
-        lanes *v = pairs + run_start(run, height);
+    pairs[0] = pairs[1] = pairs[2] = NO_LANES;
+    PD_NO_UNROLL for (int run = 0; run < 5; run++) {
+        const int start = run_start(run, height);
+        lanes v[8];
         EACH_OF_EIGHT(i) {
-            v[i] = lanes_load_pieces(cells + i * size + 2 * run_start(run, height), 8 * size);
+            v[i] = lanes_load_pieces(cells + i * size + 2 * start, 8 * size);
             largest = lanes_max_bytes(largest, lanes_add_bytes(v[i], offset));
         }
         transpose_words(v);
+        EACH_OF_EIGHT(i) pairs[row_start(height - 1) + start + i] = v[i];
     }
-    PD_UNROLL for (int pair = 0; pair < PAIRS_IN_ROW; pair++) {
+    PD_NO_UNROLL for (int pair = 0; pair < PAIRS_IN_ROW; pair++) {
         lanes v[16];
         PD_UNROLL for (int row = 0; row < 16; row++)
-            v[row] = row < height ? pairs[(height - 1 - row) * PAIRS_IN_ROW + pair] : NO_LANES;
+            v[row] = row < PD_HEIGHT ? pairs[row_start(row) + pair] : NO_LANES;
         swap_bits(v, 4), swap_bits(v, 2), swap_bits(v, 1), swap_bits(v, 8);
         EACH_PLANE(p) {
             b->column[2 * pair].plane[p] = v[p];
@@ -33,24 +47,33 @@ PD_INLINE lanes read_boards(boards *b, const uint8_t *cells, int height, lanes o
     return largest;
 }
 
+/* Bytes of PD_GARBAGE become PUYODICE_GARBAGE: only they carry into bit 3. */
+PD_INLINE lanes with_garbage_bytes(lanes codes) {
+    const lanes carries = where(lanes_add(codes, lanes_splat(0x0101)), 0x0808);
+    return lanes_or(codes, lanes_mul(carries, lanes_splat(0x1F)));
+}
+
 /* Writes each lane's board, as 6 x `height`, where `to` says. */
 PD_INLINE void write_boards(uint8_t *const *to, const boards *b, int height) {
-    lanes pairs[PAIRS_IN_ROW * PD_HEIGHT], runs[5][8];
-    PD_UNROLL for (int pair = 0; pair < PAIRS_IN_ROW; pair++) {
+    lanes pairs[PAIRS_IN_ROW * PD_HEIGHT], runs[5][8], garbage = NO_LANES;
+    PD_NO_UNROLL for (int pair = 0; pair < PAIRS_IN_ROW; pair++) {
+        const column *two = &b->column[2 * pair];
         lanes v[16];
-        PD_UNROLL for (int bit = 0; bit < 16; bit++) {
-            column c = b->column[2 * pair + bit / 8];
-            v[bit] = bit % 8 < PD_PLANES ? c.plane[bit % 8] : garbage_in(c);
-        }
+        PD_UNROLL for (int bit = 0; bit < 16; bit++)
+            v[bit] = bit % 8 < PD_PLANES ? two[bit / 8].plane[bit % 8] : NO_LANES;
+        garbage = any_of(garbage, garbage_in(two[0]), garbage_in(two[1]));
         swap_bits(v, 8), swap_bits(v, 1), swap_bits(v, 2), swap_bits(v, 4);
-        PD_UNROLL for (int row = 0; row < PD_HEIGHT; row++)
-            if (row < height) pairs[(height - 1 - row) * PAIRS_IN_ROW + pair] = v[row];
+        PD_UNROLL for (int row = 0; row < PD_HEIGHT; row++) pairs[row_start(row) + pair] = v[row];
     }
-    PD_UNROLL for (int run = 0; run < 5; run++) {
-        EACH_OF_EIGHT(i) runs[run][i] = pairs[run_start(run, height) + i];
-        transpose_words(runs[run]);
+    if (lanes_any(garbage))
+        for (int i = 0; i < PAIRS_IN_ROW * PD_HEIGHT; i++) pairs[i] = with_garbage_bytes(pairs[i]);
+    PD_NO_UNROLL for (int run = 0; run < 5; run++) {
+        lanes v[8];
+        EACH_OF_EIGHT(i) v[i] = pairs[row_start(height - 1) + run_start(run, height) + i];
+        transpose_words(v);
+        EACH_OF_EIGHT(i) runs[run][i] = v[i];
     }
-    for (int i = 0; i < 8; i++)
+    PD_NO_UNROLL for (int i = 0; i < 8; i++)
         PD_UNROLL for (int piece = 0; piece < PIECES; piece++) {
             uint8_t *board = to[8 * piece + i];
             PD_UNROLL for (int run = 0; run < 5; run++)
@@ -75,35 +98,58 @@ static void copy_rows(const puyodice_rules *rules, uint8_t *to, int to_width, co
             if (c < width) to[c] = from[c];
 }
 
+/* What has been wrong with the boards read so far. */
+typedef struct {
+    lanes largest, afloat;
+} faults;
+
+/* Adding one wraps garbage round to the smallest code, so that one limit checks them all. */
+PD_INLINE lanes code_offset(const puyodice_rules *rules) {
+    return lanes_splat(rules->garbage ? 0x0101 : 0);
+}
+
+PD_INLINE faults no_faults(const puyodice_rules *rules) {
+    const lanes limit = lanes_add(lanes_splat(0x0101 * rules->colors), code_offset(rules));
+    const faults none = {limit, NO_LANES};
+    return none;
+}
+
+PD_INLINE int fault_code(const puyodice_rules *rules, const faults *seen) {
+    if (lanes_any(lanes_xor(seen->largest, no_faults(rules).largest))) return PUYODICE_BAD_CELL;
+    return lanes_any(seen->afloat) ? PUYODICE_BAD_FLOATING : 0;
+}
+
+/* Reads a vector from the first of `count` boards. */
+static void gather_boards(const puyodice_rules *rules, boards *b, const uint8_t *cells,
+                          size_t count, int settle, faults *seen) {
+    uint8_t copies[LANES * FULL_SIZE];
+    int height = rules->height;
+    lanes afloat = seen->afloat;
+    if (!is_direct(rules) || count < LANES) {
+        memset(copies, 0, sizeof copies);
+        for (size_t i = 0; i < LANES && i < count; i++)
+            copy_rows(rules, copies + (i + 1) * FULL_SIZE - PD_WIDTH * height, PD_WIDTH,
+                      cells + i * board_size(rules), rules->width);
+        cells = copies, height = PD_HEIGHT;
+    }
+    const lanes largest = read_boards(b, cells, height, code_offset(rules));
+    seen->largest = lanes_max_bytes(seen->largest, largest);
+    if (settle)
+        PD_NO_UNROLL for (int c = 0; c < PD_WIDTH; c++) b->column[c] = settled(b->column[c]);
+    EACH_COLUMN(c) afloat = lanes_or(afloat, floating(occupied(b->column[c])));
+    seen->afloat = afloat;
+}
+
 static int pack(const puyodice_rules *rules, const uint8_t *cells, size_t count, int settle,
                 pd_block *blocks) {
-    const size_t size = board_size(rules);
-    /* Adding one wraps garbage round to the smallest code, so that one limit checks them all. */
-    const lanes offset = lanes_splat(rules->garbage ? 0x0101 : 0);
-    const lanes limit = lanes_add(lanes_splat(0x0101 * rules->colors), offset);
-    lanes largest = limit, afloat = NO_LANES;
+    faults seen = no_faults(rules);
     if (count % PD_BLOCK) memset(blocks + count / PD_BLOCK, 0, sizeof *blocks);
     for (size_t first = 0; first < count; first += LANES) {
-        uint8_t copies[LANES * FULL_SIZE];
-        const uint8_t *from = cells + first * size;
-        int height = rules->height;
         boards b;
-        if (!is_direct(rules) || count - first < LANES) {
-            memset(copies, 0, sizeof copies);
-            for (size_t i = 0; i < LANES && first + i < count; i++)
-                copy_rows(rules, copies + (i + 1) * FULL_SIZE - PD_WIDTH * height, PD_WIDTH,
-                          from + i * size, rules->width);
-            from = copies, height = PD_HEIGHT;
-        }
-        largest = lanes_max_bytes(largest, height == 12 ? read_boards(&b, from, 12, offset)
-                                                        : read_boards(&b, from, 13, offset));
-        if (settle)
-            for (int c = 0; c < PD_WIDTH; c++) b.column[c] = settled(b.column[c]);
-        EACH_COLUMN(c) afloat = lanes_or(afloat, floating(occupied(b.column[c])));
+        gather_boards(rules, &b, cells + first * board_size(rules), count - first, settle, &seen);
         store_boards(blocks, first, &b);
     }
-    if (lanes_any(lanes_xor(largest, limit))) return PUYODICE_BAD_CELL;
-    return lanes_any(afloat) ? PUYODICE_BAD_FLOATING : 0;
+    return fault_code(rules, &seen);
 }
 
 /* Writes the board in each lane at its index in `cells`, if that is below `count`. */
@@ -114,8 +160,7 @@ static void scatter_boards(const puyodice_rules *rules, const boards *b, const u
     uint8_t copies[LANES][FULL_SIZE], *to[LANES];
     for (int i = 0; i < LANES; i++)
         to[i] = direct && indices[i] < count ? cells + indices[i] * size : copies[i];
-    if (direct && rules->height == 12) write_boards(to, b, 12);
-    else write_boards(to, b, 13);
+    write_boards(to, b, direct ? rules->height : PD_HEIGHT);
     for (int i = 0; !direct && i < LANES; i++)
         if (indices[i] < count)
             copy_rows(rules, cells + indices[i] * size, rules->width,

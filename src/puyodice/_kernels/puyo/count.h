@@ -1,4 +1,33 @@
-/* The length of each chain in a batch, without scores or final boards. */
+/* The length of each chain in a batch, without scores or final boards.
+ *
+ * Boards that popped wait, packed together, in a pool that stays in the first-level cache. New
+ * boards top it up, so nearly every lane of every step does useful work. */
+
+enum {
+    POOL = 384,
+    POOL_SPACE = POOL + 32 /* Packing writes a whole vector. */
+};
+
+/* A vector of boards, and what travels with each. */
+typedef struct {
+    boards boards;
+    lanes index, steps;
+} runners;
+
+typedef struct {
+    uint16_t lanes[PD_WIDTH][PD_PLANES][POOL_SPACE];
+    uint16_t index[POOL_SPACE], steps[POOL_SPACE];
+} pool;
+
+/* Appends the chosen lanes at `size`, and returns the new size. */
+PD_INLINE size_t append(pool *to, size_t size, const runners *r, uint32_t chosen) {
+    const picker pick = lanes_picker(chosen);
+    EACH_COLUMN(c) EACH_PLANE(p)
+        lanes_store_picked(to->lanes[c][p] + size, r->boards.column[c].plane[p], pick);
+    lanes_store_picked(to->index + size, r->index, pick);
+    lanes_store_picked(to->steps + size, r->steps, pick);
+    return size + count_chosen(chosen);
+}
 
 /* Input is read in bursts, between which the CPU's own prefetching stops. So each step asks for a
  * few more lines of it, and the wait for main memory hides behind the work. */
@@ -19,7 +48,8 @@ PD_INLINE void write_first_lanes(uint16_t *to, lanes v, size_t count) {
     memcpy(to, all, count * sizeof *to);
 }
 
-/* Pops what can pop, and returns the lanes that need another step. */
+/* Pops what can pop, and returns the lanes that need another step. A board that is `afloat` sits
+ * this step out, which costs less than a branch to finish its fall. */
 PD_INLINE uint32_t count_step(runners *r, lanes afloat, row_masks masks, int plain) {
     pops s;
     find_pops(&s, &r->boards, lanes_greater(lanes_splat(1), afloat), masks, plain);
@@ -34,17 +64,22 @@ PD_INLINE size_t count_pool(pool *live, size_t size, uint16_t *chains, size_t co
                             lookahead *input, row_masks masks, int plain) {
     uint16_t indices[POOL_SPACE], steps[POOL_SPACE];
     size_t living = 0, done = 0;
-    pad_pool(live, size, 0);
+    EACH_COLUMN(c) EACH_PLANE(p) lanes_store(live->lanes[c][p] + size, NO_LANES);
+    lanes_store(live->steps + size, NO_LANES);
     for (size_t first = 0; first < size; first += LANES) {
         runners r;
         look_ahead(input);
-        const lanes afloat = resume(&r, live, first, 0);
+        EACH_COLUMN(c) EACH_PLANE(p)
+            r.boards.column[c].plane[p] = lanes_load(live->lanes[c][p] + first);
+        const lanes afloat = fall(&r.boards);
+        r.index = lanes_load(live->index + first);
+        r.steps = lanes_load(live->steps + first);
         const uint32_t real = first_lanes(size - first);
         const uint32_t running = count_step(&r, afloat, masks, plain) & real;
         /* Counts of 0 and 1 were written when the board came in. */
         const uint32_t ended = real & ~running & chosen_lanes(lowered(r.steps));
         const picker pick = lanes_picker(ended);
-        living = append(live, living, &r, running, 0);
+        living = append(live, living, &r, running);
         lanes_store_picked(indices + done, r.index, pick);
         lanes_store_picked(steps + done, r.steps, pick);
         done += count_chosen(ended);
@@ -69,9 +104,11 @@ PD_INLINE void count_segment(const puyodice_rules *rules, const pd_block *blocks
         for (; next < count && living + LANES <= POOL; next += LANES) {
             runners r;
             look_ahead(&input);
-            load_runners(&r, blocks, next);
+            load_boards(&r.boards, blocks, next);
+            r.index = numbered_from(next);
+            r.steps = NO_LANES;
             uint32_t running = count_step(&r, NO_LANES, masks, plain) & first_lanes(count - next);
-            living = append(live, living, &r, running, 0);
+            living = append(live, living, &r, running);
             if (count - next >= LANES) lanes_store(chains + next, r.steps);
             else write_first_lanes(chains + next, r.steps, count - next);
         }

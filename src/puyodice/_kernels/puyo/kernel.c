@@ -9,7 +9,7 @@
 #include "placing.h"
 #include "single.h"
 #include "convert.h"
-#include "pool.h"
+#include "picking.h"
 #include "count.h"
 #include "crowded.h"
 #include "resolver.h"
@@ -19,8 +19,8 @@
 
 const pd_kernel PD_TABLE(pd_kernel) = {
     pack, unpack, batch_chains, batch_simulate, simulate_cells,
-    legal, legal_bits, play_moves, resolve_children, repeat, drop_on_block, find_triggers,
-    field_chains, field_simulate, field_drop,
+    legal, play_moves, resolve_children, repeat, drop_on_block, find_triggers,
+    field_chains, field_simulate, field_drop, field_floats,
 };
 #endif
 #include "backends/end.h"

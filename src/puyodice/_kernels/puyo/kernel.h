@@ -61,9 +61,6 @@ typedef struct {
     /* Writes 0 or 1 for each of a board's 4 x width actions. With `pairs`, only distinct ones count. */
     void (*legal)(const puyodice_rules *, const pd_block *, size_t count, const uint8_t *pairs,
                   size_t pair_stride, uint8_t *masks);
-    /* The same, with a bit for each action. */
-    void (*legal_bits)(const puyodice_rules *, const pd_block *, size_t count, const uint8_t *pairs,
-                       size_t pair_stride, uint32_t *masks);
     /* Plays a move and its chain on each board. `to` may be `from`. A board whose action is not
      * legal, such as PD_NO_ACTION, stays as it is. Returns whether there was one; `refused`, unless
      * it is NULL, says which. */
@@ -86,6 +83,7 @@ typedef struct {
     int (*field_chains)(const puyodice_rules *, const puyodice_field *);
     int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *score);
     void (*field_drop)(const puyodice_rules *, puyodice_field *, int column, int color);
+    int (*field_floats)(const puyodice_field *);
 } pd_kernel;
 
 PD_DECLARE_TABLES(pd_kernel)

@@ -35,7 +35,9 @@ static void load_pairs(pair_lanes *to, const uint8_t *pairs, size_t stride, size
     to->child = lanes_shr(both, 8);
 }
 
-PD_INLINE lanes has_two_colors(pair_lanes pair) { return above(lanes_xor(pair.pivot, pair.child), 0); }
+PD_INLINE lanes has_two_colors(pair_lanes pair) {
+    return above(lanes_xor(pair.pivot, pair.child), 0);
+}
 
 /* Turning a pair of one colour over gives nothing new. */
 PD_INLINE lanes distinct_place(const reach *r, int placement, lanes two_colors) {
@@ -81,24 +83,6 @@ static void legal(const puyodice_rules *rules, const pd_block *blocks, size_t co
     }
 }
 
-static void legal_bits(const puyodice_rules *rules, const pd_block *blocks, size_t count,
-                       const uint8_t *pairs, size_t pair_stride, uint32_t *masks) {
-    enum { HALF = PUYODICE_FIELD_PLACEMENTS / 2 };
-    for (size_t first = 0; first < count; first += LANES) {
-        lanes allowed[PUYODICE_FIELD_PLACEMENTS];
-        uint16_t halves[2][LANES];
-        find_legal(allowed, rules, blocks, first, count, pairs, pair_stride);
-        for (int half = 0; half < 2; half++) {
-            lanes bits = NO_LANES;
-            for (int i = 0; i < HALF; i++)
-                bits = lanes_or(bits, where(allowed[half * HALF + i], 1 << i));
-            lanes_store(halves[half], bits);
-        }
-        for (size_t i = 0; i < at_most(count - first, LANES); i++)
-            masks[first + i] = halves[0][i] | (uint32_t)halves[1][i] << HALF;
-    }
-}
-
 /* Lands each lane's pair by its own action, if that is legal. Narrows `playing` to those lanes. */
 PD_INLINE void land_pairs(const puyodice_rules *rules, boards *b, pair_lanes pair, lanes actions,
                           lanes *playing) {
@@ -136,23 +120,25 @@ static int play_moves(const puyodice_rules *rules, const pd_block *from, size_t 
     if (count % PD_BLOCK && to != from) to[count / PD_BLOCK] = from[count / PD_BLOCK];
     for (size_t start = 0; start < count; start += PD_SEGMENT) {
         const size_t size = at_most(count - start, PD_SEGMENT);
-        const results out = {rules, size, chains + start, scores + start, NULL, to + start / PD_BLOCK};
+        const results out = {rules, size, chains + start, scores + start, NULL,
+                             to + start / PD_BLOCK};
         memset(out.chains, 0, size * sizeof *chains);
         memset(out.scores, 0, size * sizeof *scores);
         start_resolver(&job, out);
         for (size_t first = start; first < start + size; first += LANES) {
-            const lanes real = in_first_lanes(count - first), index = numbered_from(first - start);
+            const lanes real = in_first_lanes(count - first);
             lanes playing = real;
             pair_lanes pair;
-            boards b;
-            load_boards(&b, from, first);
+            scorers r;
+            load_boards(&r.boards, from, first);
             load_pairs(&pair, moves->pairs, moves->pair_stride, first, count - first);
-            land_pairs(rules, &b, pair, load_bytes(moves->actions + first, count - first), &playing);
-            store_boards(to, first, &b);
+            const lanes actions = load_bytes(moves->actions + first, count - first);
+            land_pairs(rules, &r.boards, pair, actions, &playing);
+            store_boards(to, first, &r.boards);
             const lanes idle = lanes_without(real, playing);
             any_refused = lanes_or(any_refused, idle);
             if (refused) store_flags(refused + first, &idle, count - first);
-            sift(&job, &b, &index, &playing);
+            admit_popping(&job, &r, numbered_from(first - start), &playing);
         }
         finish_resolver(&job);
         for (size_t first = start; first < start + size; first += LANES) {

@@ -86,17 +86,3 @@ PD_INLINE lanes take_group(const pops *s, lanes *cells) {
     EACH_COLUMN(c) cells[c] = lanes_without(cells[c], group[c]);
     return count_cells(group);
 }
-
-/* A whole step at once. crowded.h is quicker, for those who can wait for the score. */
-static inline lanes score_pops(const boards *b, const pops *s, const lanes *steps) {
-    lanes puyos = count_cells(s->popped), left = puyos, bonuses = NO_LANES;
-    lanes colors = count_colors(b, s->popped), cells[PD_WIDTH];
-    EACH_COLUMN(c) cells[c] = s->popped[c];
-    /* Fewer than eight cells can only be one group. */
-    while (lanes_any(above(left, 2 * PD_POP - 1))) {
-        lanes size = take_group(s, cells);
-        bonuses = lanes_add(bonuses, group_bonus(size));
-        left = lanes_sub(left, size);
-    }
-    return step_score(*steps, puyos, colors, lanes_add(bonuses, group_bonus(left)));
-}

@@ -112,3 +112,7 @@ static int field_simulate(const puyodice_rules *rules, puyodice_field *field, in
     *score = 10 * (int64_t)tens;
     return steps;
 }
+
+static int field_floats(const puyodice_field *field) {
+    return lanes_any(floating(occupied(load_field(field))));
+}

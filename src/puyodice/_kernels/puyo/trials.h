@@ -10,9 +10,9 @@ static void resolve_children(const puyodice_rules *rules, const pd_block *parent
     for (size_t first = 0; first < count; first += LANES) {
         lanes allowed[PUYODICE_FIELD_PLACEMENTS], next = lanes_load(starts + first);
         pair_lanes pair;
-        boards b;
+        scorers r;
         find_legal(allowed, rules, parents, first, count, pairs, pair_stride);
-        load_boards(&b, parents, first);
+        load_boards(&r.boards, parents, first);
         load_pairs(&pair, pairs, pair_stride, first, count - first);
         const column colors[2] = {spread_color(pair.pivot), spread_color(pair.child)};
         const lanes real = in_first_lanes(count - first);
@@ -20,13 +20,13 @@ static void resolve_children(const puyodice_rules *rules, const pd_block *parent
             lanes wanted = lanes_and(allowed[action], real);
             if (!lanes_any(wanted)) continue;
             const pd_drops drops = pd_drops_for(action, 0, 1);
-            column *one = &b.column[drops.columns[0]], one_before = *one;
-            column *other = &b.column[drops.columns[1]], other_before = *other;
+            column *one = &r.boards.column[drops.columns[0]], one_before = *one;
+            column *other = &r.boards.column[drops.columns[1]], other_before = *other;
             const lanes index = next;
             next = lanes_add(next, where(wanted, 1));
             drop_each(one, colors[drops.colors[0]], rows);
             drop_each(other, colors[drops.colors[1]], rows);
-            sift(&job, &b, &index, &wanted);
+            admit_popping(&job, &r, index, &wanted);
             *one = one_before, *other = other_before;
         }
     }
@@ -81,9 +81,10 @@ PD_INLINE void number_trials(trigger_trials *t, size_t count, int added, int at,
 
 /* Tries each colour in one column. The last two puyos come as a pair: the column must be in reach
  * before they do, and nothing may have popped by then. */
-static void try_column(trigger_trials *t, boards *b, const lanes *index, const lanes *open, int at,
-                       int most, int64_t *ranks) {
+static void try_column(trigger_trials *t, scorers *trial, size_t first, const lanes *open,
+                       int at, int most, int64_t *ranks) {
     const puyodice_rules *rules = t->job.out.rules;
+    boards *const b = &trial->boards;
     const column before = b->column[at];
     lanes possible[PD_HEIGHT + 1], popped[PD_HEIGHT + 1], in_reach = *open;
     for (int added = 1; added <= most; added++) {
@@ -104,7 +105,8 @@ static void try_column(trigger_trials *t, boards *b, const lanes *index, const l
             if (!lanes_any(popped[added])) break;
             if (t->made + LANES > TRIALS) rank_trials(t, ranks);
             drop_puyo(&b->column[at], color, all_rows(rules));
-            number_trials(t, sift(&t->job, b, index, &popped[added]), added, at, color);
+            const size_t count = admit_popping(&t->job, trial, numbered_from(first), &popped[added]);
+            number_trials(t, count, added, at, color);
         }
     }
     b->column[at] = before;
@@ -119,14 +121,13 @@ static void find_triggers(const puyodice_rules *rules, const pd_block *blocks, s
         const size_t size = at_most(count - start, PD_SEGMENT);
         memset(ranks + start, 0, size * sizeof *ranks);
         for (size_t first = 0; first < size; first += LANES) {
-            const lanes index = numbered_from(first);
-            boards b;
+            scorers trial;
             reach r;
-            load_boards(&b, blocks, start + first);
-            find_reach(&r, rules, &b);
+            load_boards(&trial.boards, blocks, start + first);
+            find_reach(&r, rules, &trial.boards);
             for (int at = 0; at < rules->width; at++) {
                 const lanes open = lanes_and(r.open[at], in_first_lanes(size - first));
-                try_column(&t, &b, &index, &open, at, most, ranks + start);
+                try_column(&t, &trial, first, &open, at, most, ranks + start);
             }
         }
         rank_trials(&t, ranks + start);
