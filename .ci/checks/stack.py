@@ -16,7 +16,7 @@ libc = ctypes.CDLL(None)
 
 
 def stack_used(function: Callable[..., int], *arguments: np.ndarray | int) -> int:
-    """Bytes written on a new thread's stack. Those of the thread and of ctypes count too."""
+    """Bytes written on a new thread's stack. Those of the thread and of Python count too."""
     values = [a.ctypes.data if isinstance(a, np.ndarray) else a for a in arguments]
     stack, codes = np.full(1 << 21, PAINT, np.uint8), []
     start = ctypes.CFUNCTYPE(ctypes.c_void_p)(lambda: codes.append(function(*values)))
@@ -65,6 +65,7 @@ header = Path(puyodice.get_include(), "puyodice.h").read_text()
 all_rules = puyo.BOJ, puyo.TSU, puyo.Rules(width=4, height=7), puyo.Rules(width=32, height=256)
 depths = [deepest_for_boards(rules, count) for rules in all_rules for count in (1, 100)]
 depths += [deepest_for_moves(rules, 2 if rules.width > 6 else 300) for rules in all_rules]
-used = max(*depths, deepest_for_games(100)) / 1024
+without_a_call = stack_used(lambda: 0)
+used = (max(*depths, deepest_for_games(100)) - without_a_call) / 1024
 print(f"{used:.0f} KiB of stack, of the {promised} promised")
 sys.exit(used > promised)

@@ -1,4 +1,8 @@
 import pickle
+import signal
+import time
+import tracemalloc
+from collections import UserList, deque
 
 import numpy as np
 import pytest
@@ -16,6 +20,8 @@ READERS = [
     puyo.hashes,
     lambda boards, **options: puyo.potential(boards, 1, **options),
     lambda boards, **options: puyo.expand(boards, "RG", **options),
+    puyo.legal,
+    lambda boards, **options: puyo.triggers(boards, 1, **options),
 ]
 
 
@@ -158,3 +164,94 @@ def test_the_argument_overrides_the_variable(monkeypatch):
         puyo.chains(BOARDS)
     with pytest.raises(InputError, match="backend is 'altivec'"):
         puyo.chains(BOARDS, backend="altivec")
+
+
+class Indexed:
+    """The least that NumPy takes for a sequence."""
+
+    def __init__(self, items):
+        self.items = items
+
+    def __len__(self):
+        return len(self.items)
+
+    def __getitem__(self, index):
+        return self.items[index]
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        tuple,
+        deque,
+        UserList,
+        Indexed,
+        lambda boards: np.fromiter(boards, object),
+        lambda boards: dict(enumerate(boards)).values(),
+    ],
+)
+def test_rules_travel_with_a_board_in_any_container(container):
+    threes = board("RRR...", puyo.Rules(pop=3))
+    assert puyo.chains(container([threes, threes])).tolist() == [1, 1]
+    assert puyo.pack(container([threes])).rules == threes.rules
+    with pytest.raises(InputError, match="board 1 has rules BOJ"):
+        puyo.chains(container([threes, board("")]))
+
+
+def test_a_copy_of_a_board_keeps_its_rules():
+    threes = board("RRR...", puyo.Rules(pop=3))
+    assert puyo.Board(threes) == threes
+    assert puyo.Board(threes, rules=puyo.BOJ) == board("RRR...")
+
+
+LARGEST = puyo.Rules(width=32, height=256, colors="0123456789ABCDEF", garbage=True)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer of CPU time")
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda boards: puyo.potential(boards, 256, rules=LARGEST),
+        lambda boards: puyo.triggers(boards, 256, rules=LARGEST),
+        lambda boards: puyo.Board(boards[0], rules=LARGEST).potential(256),
+        lambda boards: puyo.expand(boards[:100], "01", rules=LARGEST),
+        lambda boards: puyo.step(boards, "01", 0, rules=LARGEST),
+        lambda boards: puyo.simulate(boards, rules=LARGEST),
+    ],
+)
+def test_ctrl_c_is_heard_on_the_largest_boards(work):
+    """In CPU time, which other programs do not stretch."""
+    cells = np.random.default_rng(0).integers(1, 5, (256, 32), np.uint8)
+    cells[:128] = 0
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    began = time.process_time()
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            work(np.broadcast_to(cells, (20_000, 256, 32)))
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    assert time.process_time() - began < 1
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda boards, ones, **options: puyo.legal(boards, ones, **options),
+        lambda boards, ones, **options: puyo.step(boards, ones, ones[:, 0], **options),
+        lambda boards, ones, **options: puyo.drop_garbage(boards, ones[:, 0], **options),
+        lambda boards, ones, **options: puyo.triggers(boards, 1, **options),
+    ],
+)
+def test_memory_is_the_outputs_and_a_fixed_scratch(work):
+    def scratch(count):
+        boards, ones = np.zeros((count, 13, 6), np.uint8), np.ones((count, 2), np.int64)
+        tracemalloc.start()
+        kept = work(boards, ones, rules=puyo.TSU, threads=1)
+        outputs, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert len(kept) == count
+        return peak - outputs
+
+    assert scratch(200_000) < scratch(70_000) + 50_000

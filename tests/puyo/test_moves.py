@@ -167,3 +167,35 @@ def test_potential_counts_the_puyos_that_a_trigger_needs():
 def test_bad_moves(pair, placement, message):
     with pytest.raises(InputError, match=message):
         with_heights(0, 0, 0, 0, 13, 0).place(pair, placement)
+
+
+@settings(max_examples=20)
+@given(ANY_BOARD, st.integers(0, 3))
+def test_the_short_cuts_for_one_board_agree_with_a_batch(backend, case, k):
+    case, pair = puyo.Board(case), (1, len(case.rules.colors))
+    assert case.potential(k) == puyo.potential([case], k, backend="flood")[0]
+    expected = puyo.expand((case,), pair, backend="flood")
+    for alone in ([case], np.array([case])):
+        got = puyo.expand(alone, case.rules.colors[0] + case.rules.colors[-1], rules=case.rules)
+        assert type(got) is puyo.Children
+        for (name, array), (other_name, other) in zip(
+            vars(got).items(), vars(expected).items(), strict=True
+        ):
+            assert name == other_name
+            np.testing.assert_array_equal(array, other, name, strict=True)
+
+
+def test_one_bad_board_is_refused_as_in_a_batch():
+    afloat = np.eye(12, 6, dtype=np.uint8)[np.newaxis]
+    assert len(puyo.expand(afloat, "RG", settle=True)) == 22
+    for boards, pair, options, message in [
+        (afloat, "RG", {}, "board 0, row 0, column 0: this puyo floats"),
+        (afloat * 9, "RG", {}, "board 0, .* unknown cell code 9"),
+        ([board("")], "RX", {}, "two of the colours"),
+        ([board("")], [[1, 9]], {}, "board 0: its pair"),
+        ([board("")], "RG", {"rules": puyo.TSU}, "board 0 has rules BOJ"),
+        ([board("")], "RG", {"threads": 0}, "threads"),
+        ([board("")], "RG", {"backend": "mmx"}, "backend"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            puyo.expand(boards, pair, **options)
