@@ -1,8 +1,7 @@
-"""What surrounds the kernel: start-up, memory, Ctrl-C, the generators and the beam search."""
+"""What surrounds the kernel: start-up, memory, Ctrl-C and the generators."""
 
 import _thread
 import functools
-import random
 import shutil
 import statistics
 import subprocess
@@ -90,20 +89,7 @@ def generators() -> list[list[str]]:
     ]
 
 
-def beam_search() -> list[str]:
-    chains, began = [], time.perf_counter()
-    for seed in range(20):
-        rng = random.Random(seed)
-        queue = [rng.choice("RGBY") + rng.choice("RGBY") for _ in range(40)]
-        chains.append(puyo.build_chain(puyo.Board.empty(rules=puyo.TSU), queue, threads=1).chains)
-    return [
-        "`build_chain`, 20 queues of 40 four-colour pairs, one core",
-        f"median chain {statistics.median(chains):g} ({min(chains)} to {max(chains)}), "
-        f"{(time.perf_counter() - began) / 20:.2f} s each",
-    ]
-
-
 if __name__ == "__main__":
     print(machine())
-    rows = [*start_up(), scratch_memory(), interrupt(), *generators(), beam_search()]
+    rows = [*start_up(), scratch_memory(), interrupt(), *generators()]
     print_table(["what", "measured"], rows)

@@ -17,6 +17,7 @@ import puyodice
 from puyodice import dice, fuzz, puyo
 
 PLAIN = "plain C flood fill"
+TABLES = ["chains", "simulate", "expand", "exhaust", "dice", "threads"]
 Nanoseconds = dict[str, dict[str, float]]
 
 
@@ -137,6 +138,7 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, help="a shared library, as peer.py describes")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--chart", type=Path, help="write an SVG chart; needs Matplotlib")
+    parser.add_argument("--only", nargs="+", choices=TABLES, default=TABLES, help="these tables")
     options = parser.parse_args()
     peer, rounds = Peer(options.peer) if options.peer else None, options.rounds
 
@@ -148,15 +150,22 @@ def main() -> None:
     print("mean chains:", " / ".join(f"{counts.mean():.1f}" for counts in chains))
     print(f"checksum: {zlib.crc32(np.concatenate(chains).astype(np.uint8).tobytes()):08x}")
 
-    counts = {name: race(counting(b, peer), len(b), rounds) for name, b in boards.items()}
-    print_race("a board", counts, [PLAIN, *([peer.name] if peer else [])])
-    scores = {name: race(scoring(b, peer), len(b), rounds) for name, b in boards.items()}
-    print_race("a board", scores, [peer.name if peer else "`puyo.simulate(uint8 array)`, flood"])
-    children = {"mid-game": expanding(peer, 3 * rounds)}
-    print_race("a child", children, [peer.name if peer else "`puyo.expand`, flood"])
-    print_race("a board", {"4 x 4, 3 colours": enumerating(rounds)}, [PLAIN])
-    print_race("a move", {"20 x 20 maps": rolling(3 * rounds)}, ["plain C roller"])
-    print_threads(boards, rounds)
+    if "chains" in options.only or options.chart:
+        counts = {name: race(counting(b, peer), len(b), rounds) for name, b in boards.items()}
+        print_race("a board", counts, [PLAIN, *([peer.name] if peer else [])])
+    if "simulate" in options.only:
+        scores = {name: race(scoring(b, peer), len(b), rounds) for name, b in boards.items()}
+        baseline = peer.name if peer else "`puyo.simulate(uint8 array)`, flood"
+        print_race("a board", scores, [baseline])
+    if "expand" in options.only:
+        children = {"mid-game": expanding(peer, 3 * rounds)}
+        print_race("a child", children, [peer.name if peer else "`puyo.expand`, flood"])
+    if "exhaust" in options.only:
+        print_race("a board", {"4 x 4, 3 colours": enumerating(rounds)}, [PLAIN])
+    if "dice" in options.only:
+        print_race("a move", {"20 x 20 maps": rolling(3 * rounds)}, ["plain C roller"])
+    if "threads" in options.only:
+        print_threads(boards, rounds)
     if options.chart:
         from chart import draw
 

@@ -113,7 +113,7 @@ def _expand_alone(
         return None
     # A frozen dataclass takes longer to set its fields than the core takes to fill them.
     children = object.__new__(Children)
-    children.__dict__.update(arrays)
+    object.__setattr__(children, "__dict__", arrays)
     return children
 
 
@@ -142,11 +142,3 @@ def hashes(
     """`Board.hash64` of each board."""
     source = Source(boards, rules, settle)
     return _measure(source, features.hashes, np.empty(source.count, np.uint64), threads)
-
-
-def default_evaluation(boards: Bytes, rules: Rules, threads: int | None) -> NDArray[np.int32]:
-    """The default evaluation of the beam search: potential first, then like neighbours."""
-    source = Source(boards, rules, False)
-    values = _measure(source, features.links, np.empty(source.count, np.int32), threads)
-    values += 16 * potential(boards, 2, rules=rules, threads=threads).astype(np.int32)
-    return values

@@ -1,15 +1,14 @@
 """What a search wants to know of each board in a batch."""
 
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from puyodice._core.puyo cimport flood
 from puyodice._core.puyo.engine cimport Engine
-from puyodice._core.puyo.field cimport count_bits, field_in_lane, hash_field, pack_field
+from puyodice._core.puyo.field cimport field_in_lane, hash_field, pack_field
 from puyodice._core.puyo.flood cimport MAX_WIDTH
 from puyodice._core.puyo.kernel cimport (
     PD_BLOCK,
-    PD_PLANES,
     blocks_for,
     pd_block,
     pd_fits,
@@ -18,9 +17,9 @@ from puyodice._core.puyo.kernel cimport (
 )
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.mixing cimport hash_bytes
-from puyodice._core.puyo.packed cimport Packed, borrow_packed, heights_of, occupied_in
+from puyodice._core.puyo.packed cimport Packed, borrow_packed, heights_of
 from puyodice._core.puyo.trials cimport best_of_trials, trial_count
-from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_field, puyodice_trigger
+from puyodice.capi cimport puyodice_field, puyodice_trigger
 
 
 def heights(Engine engine not None, packed, size_t count, out):
@@ -161,53 +160,3 @@ def read_ranks(size_t count, chains, ranks, columns, colors, added):
         found = pd_trigger_of_rank(scores[i])
         chains_out[i], scores[i] = found.chains, found.score
         columns_out[i], colors_out[i], added_out[i] = found.column, found.color, found.added
-
-
-cdef void links_in_block(const pd_block *block, int width, int32_t *links) noexcept nogil:
-    cdef uint16_t total[32]
-    cdef uint16_t puyos, upward, sideways, here
-    cdef int column, lane, plane
-    memset(total, 0, sizeof(total))
-    for column in range(width):
-        for lane in range(PD_BLOCK):
-            puyos = occupied_in(block, column, lane) & ~(
-                block.lanes[column][0][lane] & block.lanes[column][1][lane]
-                & block.lanes[column][2][lane]
-            )
-            upward, sideways = puyos, puyos if column else 0
-            for plane in range(PD_PLANES):
-                here = block.lanes[column][plane][lane]
-                upward &= ~(here ^ here >> 1)
-                sideways &= ~(here ^ block.lanes[max(column - 1, 0)][plane][lane])
-            total[lane] += <uint16_t>(count_bits(upward) + count_bits(sideways))
-    for lane in range(PD_BLOCK):
-        links[lane] = total[lane]
-
-
-cdef int32_t links_in_cells(const uint8_t *cells, size_t size, size_t width) noexcept nogil:
-    cdef int32_t total = 0
-    cdef size_t cell
-    for cell in range(size):
-        if cells[cell] and cells[cell] < PUYODICE_GARBAGE - 1:
-            total += cell % width != 0 and cells[cell] == cells[cell - 1]
-            total += cell >= width and cells[cell] == cells[cell - width]
-    return total
-
-
-def links(Engine engine not None, packed, size_t count, out):
-    """How many pairs of neighbours have one colour."""
-    cdef Borrowed memory = Borrowed()
-    cdef Packed boards = borrow_packed(memory, engine, packed, count)
-    cdef int32_t *result = <int32_t *>memory.write(out, count, sizeof(int32_t))
-    cdef int32_t of_block[32]
-    cdef size_t board
-    with nogil:
-        for board in range(count):
-            if boards.cells:
-                result[board] = links_in_cells(
-                    boards.cells + board * boards.size, boards.size, boards.rules.width
-                )
-                continue
-            if board % PD_BLOCK == 0:
-                links_in_block(boards.blocks + board // PD_BLOCK, boards.rules.width, of_block)
-            result[board] = of_block[board % PD_BLOCK]
