@@ -1,3 +1,4 @@
+import itertools
 import zlib
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from known import by_reference
 
 from puyodice import InputError, puyo
+from puyodice._core.puyo import long_chains
 
 WIDE = puyo.Rules(width=19, height=140, colors="123456789", pop=3, garbage=True)
 
@@ -31,6 +33,19 @@ def test_cases_never_change(backend, options, pinned):
 
 def test_boards_with_chains_never_change(backend):
     assert checksum([puyo.board_with_chains(k, seed=1) for k in (0, 1, 7, 13, 18)]) == 0xA2A658BC
+
+
+def test_cases_of_any_width_and_height_never_change(backend):
+    total = 0
+    sizes = itertools.product((1, 2, 3, 5, 7, 8, 9, 16, 17, 32), (1, 2, 3, 7, 13))
+    for (width, height), garbage, kind in itertools.product(
+        sizes, (False, True), ("mixed", "clustered", "stable")
+    ):
+        colors = "0123456789ABCDEF"[: 1 + width * height % 16]
+        rules = puyo.Rules(width=width, height=height, garbage=garbage, colors=colors)
+        boards = puyo.random_boards(150, seed=width, start=height, kind=kind, rules=rules)
+        total = zlib.crc32(boards.tobytes(), total)
+    assert total == 0x4C68662E
 
 
 def test_a_case_is_the_same_alone_and_on_any_thread_count():
@@ -63,6 +78,22 @@ def test_each_kind_is_what_it_says():
 def test_each_seed_gives_another_board_with_exactly_k_chains(k):
     boards = {puyo.board_with_chains(k, seed=seed) for seed in range(4)}
     assert [by_reference(board).chains for board in boards] == [k] * 4
+
+
+@pytest.mark.parametrize(
+    ("k", "rules"), [(3, puyo.Rules(pop=1)), (18, puyo.Rules(colors="RG"))], ids=["pop", "colors"]
+)
+def test_a_hopeless_search_gives_up_after_a_fixed_amount_of_work(monkeypatch, k, rules):
+    def lengthen(*arguments):
+        attempts.append(arguments[3] == 1)
+        return real(*arguments)
+
+    real, attempts = long_chains.lengthen, []
+    monkeypatch.setattr(long_chains, "lengthen", lengthen)
+    monkeypatch.setattr("puyodice.puyo._generate._SCOUTS", 1)
+    with pytest.raises(InputError, match=f"found no board with {k} chains"):
+        puyo.board_with_chains(k, seed=1, rules=rules)
+    assert sum(attempts) < 10
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def board_with_chains(k: int, *, seed: int, rules: Rules = BOJ) -> Board:
 
 @dataclass
 class _Hope:
-    """Ends a search that has had its second, if no chain within a step of the goal is known."""
+    """Ends a search that has had its seconds, if no chain within a step of the goal is known."""
 
     goal: int
     rules: Rules
@@ -117,7 +117,8 @@ class _Hope:
         if self.goal > 1 and one_step and not rules.hidden:
             raise self.failure()
         self.spent += boards * (1 if engine.fits_kernel else _FLOOD_COST)
-        if self.spent < _PATIENCE or self.goal <= self.longest + 1:
+        short = self.goal - self.longest
+        if short < 2 or self.spent < _PATIENCE * (4 if short == 2 else 1):
             return
         if self.scouted:
             raise self.failure()

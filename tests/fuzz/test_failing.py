@@ -1,0 +1,114 @@
+"""Runs that cannot go on, or must not."""
+
+import json
+import pkgutil
+import threading
+
+import pytest
+
+from puyodice import fuzz, reference
+from puyodice.fuzz import cluster
+
+SAMPLE = {"width": 6, "height": 12, "colors": 5, "sample": 100_000}
+
+
+def test_ctrl_c_does_not_wait_for_other_threads_to_finish_their_cases(monkeypatch):
+    real, calls, helping = reference.puyo_simulate, [], threading.Event()
+
+    def simulate(*arguments, **rules):
+        if threading.current_thread() is threading.main_thread():
+            helping.wait()
+            raise KeyboardInterrupt
+        helping.set()
+        calls.append(None)
+        return real(*arguments, **rules)
+
+    monkeypatch.setattr(reference, "puyo_simulate", simulate)
+    with pytest.raises(KeyboardInterrupt):
+        fuzz.run("puyo", cases=10**8, backends=["flood"], reference_every=1, threads=2)
+    assert len(calls) < 7000  # A whole piece has more.
+
+
+@pytest.mark.parametrize(
+    "call",
+    [lambda: fuzz.exhaust(**SAMPLE, threads=2), lambda: fuzz.run("puyo", cases=10**6, threads=2)],
+)
+def test_threads_that_cannot_start_are_an_os_error(monkeypatch, call):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    with pytest.raises(OSError, match="fewer threads"):
+        call()
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [["--checkpoint=./game.txt"], ["--chart=game.txt"], ["--chart=a", "--checkpoint=./a"]],
+)
+def test_no_output_replaces_an_input(cli, tmp_path, outputs):
+    (tmp_path / "game.txt").write_text(game := "1 2 0 0 1\n0 7\n1\n")
+    result = cli("exhaust", "dice", "game.txt", "--moves=2", *outputs)
+    assert (result.returncode, result.stdout, result.stderr.count(b"is also")) == (2, b"", 1)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game.txt": game}
+
+
+@pytest.fixture
+def dask(tmp_path, monkeypatch):
+    """A scheduler with two workers, in this process, and on loopback."""
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        local_directory=str(tmp_path),
+    ) as local:
+        yield local
+
+
+def on(local, **options):
+    with cluster.dask_executor(local.scheduler_address) as executor:
+        return fuzz.exhaust(**SAMPLE, executor=executor, **options)
+
+
+def test_only_workers_with_puyodice_get_tasks(dask, monkeypatch):
+    from distributed import Client
+
+    lacking, real = [dask.workers[0].address], Client.run
+
+    def run(client, function, *arguments, **options):
+        assert function is pkgutil.resolve_name
+        answers = real(client, function, *arguments, **options)
+        return answers | dict.fromkeys(lacking, ModuleNotFoundError("puyodice"))
+
+    monkeypatch.setattr(Client, "run", run)
+    assert on(dask).histogram == fuzz.exhaust(**SAMPLE).histogram
+    assert dask.workers[0].state.executed_count == 0
+    lacking.append(dask.workers[1].address)
+    with pytest.raises(OSError, match="has no worker with this version of puyodice"):
+        on(dask)
+
+
+@pytest.mark.parametrize(
+    ("lost", "why"), [("workers", "has had no worker"), ("scheduler", "has stopped answering")]
+)
+def test_a_cluster_that_cannot_go_on_says_why_and_keeps_its_checkpoint(
+    dask, tmp_path, monkeypatch, lost, why
+):
+    def lose(done):
+        if lost == "scheduler":
+            dask.close()
+        for worker in list(dask.workers.values()):
+            dask.sync(worker.close)
+
+    path = tmp_path / "run.json"
+    monkeypatch.setattr("puyodice.fuzz._exhaust._RANGES_IN_FLIGHT", 0)
+    monkeypatch.setattr(cluster, "_SECONDS_WITHOUT_WORKERS", 0.1)
+    with pytest.raises(OSError, match=why):
+        on(dask, checkpoint=path, progress=lose)
+    assert json.loads(path.read_text())["done"] > 0
+    assert fuzz.exhaust(**SAMPLE, checkpoint=path).histogram == fuzz.exhaust(**SAMPLE).histogram

@@ -1,0 +1,115 @@
+"""Faults that random cases miss are planted, and must be caught with default options."""
+
+import functools
+import random
+
+import numpy as np
+import pytest
+from hypothesis import find, settings
+from known import by_reference
+
+from puyodice import dice, fuzz, puyo
+from puyodice._core.puyo import batch as native_batch
+from puyodice.fuzz import strategies
+
+
+def stops_at_16(boards):
+    return np.minimum(puyo.chains(boards), 16)
+
+
+def loses_the_top_row_of_long_chains(boards):
+    counts = puyo.chains(boards)
+    boards[counts > 11, 0] = 0
+    return puyo.chains(boards)
+
+
+def counts_each_group_from_step_10(boards):
+    counts = puyo.chains(boards)
+    for i in np.flatnonzero(counts > 10):
+        if extra := late_groups(boards[i].tobytes()):
+            counts[i] += extra
+            break  # One wrong answer is enough, and the reference is slow.
+    return counts
+
+
+@functools.cache
+def late_groups(cells):
+    board = puyo.Board(np.frombuffer(cells, np.uint8).reshape(12, 6))
+    return sum(len(groups) - 1 for groups in by_reference(board).groups[10:])
+
+
+@pytest.fixture
+def unshrunk(monkeypatch):
+    monkeypatch.setattr("puyodice._problems.puyo.fuzzing.smaller", lambda board: iter(()))
+
+
+@pytest.mark.usefixtures("unshrunk")
+@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize(
+    "faulty", [stops_at_16, loses_the_top_row_of_long_chains, counts_each_group_from_step_10]
+)
+def test_a_rare_fault_is_caught_by_the_extra_cases_alone(faulty, seed):
+    assert fuzz.run("puyo", engine=faulty, batch=True, seed=seed, start=0)
+    report = fuzz.run("puyo", engine=faulty, batch=True, seed=seed)
+    assert (report.ok, report.cases, report.engines["your function"]) == (False, 10_000, 10_000)
+    replay = report.counterexample.replay
+    again = eval(replay, {"fuzz": fuzz, faulty.__name__: faulty})
+    assert again.counterexample == report.counterexample
+
+
+@pytest.mark.usefixtures("unshrunk")
+def test_a_deep_case_is_replayed_by_its_number():
+    def stops_at_18(boards):
+        return np.minimum(puyo.chains(boards, rules=puyo.TSU), 18)
+
+    found = fuzz.run("puyo", engine=stops_at_18, batch=True, rules=puyo.TSU).counterexample
+    assert (found.expected, found.actual, found.oracle) == (19, 18, "flood")
+    assert "cases=1, kind='deep', rules=puyo.TSU, engine=stops_at_18" in found.replay
+    again = eval(found.replay, {"fuzz": fuzz, "puyo": puyo, "stops_at_18": stops_at_18})
+    assert (again.counterexample, again.cases, again.extra) == (found, 1, {})
+
+
+@pytest.mark.parametrize("options", [{}, {"start": 0}, {"kind": "full"}, {"colors": 4}])
+def test_extra_cases_follow_only_a_default_run_and_are_counted_apart(options):
+    sizes = []
+
+    def counting(boards):
+        sizes.append(len(boards))
+        return puyo.chains(boards)
+
+    report = fuzz.run("puyo", cases=5, engine=counting, batch=True, **options)
+    assert (sizes[0], report.cases, sum(report.histogram)) == (5, 5, 5)
+    assert list(report.extra) == ([] if options else ["directed", "deep"])
+    assert sum(report.extra.values()) == sum(sizes[1:])
+
+
+def test_directed_games_follow_the_numbered_ones():
+    def fails_on_the_longest_column(game):
+        return [] if np.shape(game.grid) == (20, 1) else game.run().tops
+
+    report = fuzz.run("dice", cases=1, engine=fails_on_the_longest_column)
+    assert isinstance(report.counterexample.case, dice.Game)
+    assert list(report.extra) == ["directed"]
+
+
+def test_a_fault_in_the_kernel_is_not_blamed_on_the_user(monkeypatch):
+    def resolve(engine, boards, packed, count, settle, chains, *rest):
+        valid = real(engine, boards, packed, count, settle, chains, *rest)
+        if engine.backend == "portable":
+            np.minimum(chains, 1, out=chains)
+        return valid
+
+    real = native_batch.resolve
+    monkeypatch.setattr(native_batch, "resolve", resolve)
+    right = functools.partial(puyo.chains, backend="flood")
+    report = fuzz.run("puyo", cases=100, engine=right, batch=True, backends=["portable"])
+    found = report.counterexample
+    assert (found.engine, found.oracle, found.expected, found.actual) == ("portable", "flood", 2, 1)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_strategy_reaches_long_chains(seed):
+    options = settings(max_examples=100, phases=["generate"])
+    assert find(
+        strategies.boards(), lambda b: b.chains() > 16, settings=options, random=random.Random(seed)
+    )
