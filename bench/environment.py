@@ -29,6 +29,14 @@ def random_actions(rng: np.random.Generator, masks: np.ndarray) -> np.ndarray:
     return (rng.random(masks.shape, np.float32) + masks).argmax(axis=-1)
 
 
+def quick_random_actions(rng: np.random.Generator, masks: np.ndarray) -> np.ndarray:
+    """As uniform, but only the games whose first draw is illegal look at their whole mask."""
+    actions = rng.integers(0, 24, len(masks))
+    again = np.flatnonzero(masks.ravel()[24 * np.arange(len(masks)) + actions] == 0)
+    actions[again] = random_actions(rng, masks[again])
+    return actions
+
+
 def seconds_each(work: Callable[[], object], count: int) -> float:
     began = time.process_time()
     work()
@@ -42,7 +50,7 @@ def vector(*, choosing: bool = False, **options: Any) -> Trial:
     def play(steps: int) -> list[np.ndarray]:
         played, masks = [], envs.action_masks()
         for _ in range(steps):
-            played.append(random_actions(rng, masks))
+            played.append(quick_random_actions(rng, masks))
             masks = envs.step(played[-1])[-1]["action_mask"]
         return played
 

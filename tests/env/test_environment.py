@@ -205,6 +205,7 @@ def test_a_copy_goes_on_as_the_original_does(kind):
     envs.reset(seed=3)
     last = run(envs, 9)[-1]
     state, copies = envs.get_state(), [copy.deepcopy(envs), pickle.loads(pickle.dumps(envs))]
+    assert b"puyodice.env._" not in pickle.dumps(envs)
     expected = go_on(envs)
     for other in (envs, kind(colors=3)):
         assert same(other.set_state(pickle.loads(pickle.dumps(state)))[0], last[0])

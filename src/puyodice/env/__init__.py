@@ -7,6 +7,7 @@ except ModuleNotFoundError as error:
         "puyodice.env needs Gymnasium: pip install 'puyodice[gymnasium]'", name=error.name
     ) from None
 
+from puyodice.env._games import Games as Games  # Not public: pickles of an environment name it.
 from puyodice.env._single import PuyoEnv
 from puyodice.env._state import State
 from puyodice.env._vector import PuyoVectorEnv

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from puyodice import puyo
 from puyodice._base.arrays import Bytes, Integers
 from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.stored import public_in
 from puyodice._core.backend import FLOOD, choose
 from puyodice._core.dispatch import BACKENDS
 from puyodice._core.puyo import environment as native
@@ -59,6 +60,7 @@ def _deals(colors: int) -> Bytes:
     return puyo.game_pairs(np.arange(1 << 16), colors=colors)
 
 
+@public_in("puyodice.env")
 class Games:
     def __init__(
         self, count: int, preview: int, colors: int, limit: int, backend: str | None
