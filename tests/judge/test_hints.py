@@ -85,7 +85,13 @@ def test_nothing_is_common_to_two_unrelated_faults():
         ("continue", "print(0); continue"),
         ("print(d[top])", "print(d[top] + (command == 3))"),
     )
-    assert check("dice", running(source)).hints == ()
+    assert "only-when" not in hints(check("dice", running(source)))
+
+
+def test_the_commoner_of_two_faults_still_stands_out():
+    source = edited("dice", ("print(d[top])", "print(d[top] + (command == 3))"))
+    source += "if n == m == 1: print(0)"
+    assert "after a roll to the north" in hints(check("dice", running(source)))["mostly-when"]
 
 
 @pytest.mark.parametrize(

@@ -154,6 +154,7 @@ WRONG = [
     Wrong("puyo", "joins-diagonals", "(0, -1)]", "(0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]"),
     Wrong("puyo", "direction-missing", "(-1, 0), ", ""),
     Wrong("puyo", "pops-three", BIG_ENOUGH, "if len(group) >= 3:"),
+    Wrong("puyo", "size-not-checked", BIG_ENOUGH, "if group:"),
     Wrong("puyo", "needs-five", BIG_ENOUGH, "if len(group) > 4:"),
     Wrong("puyo", "exactly-four", BIG_ENOUGH, "if len(group) == 4:"),
     Wrong("puyo", "color-missing", '!= "." and not seen', 'in "RGBY" and not seen'),

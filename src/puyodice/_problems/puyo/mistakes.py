@@ -276,6 +276,12 @@ MISTAKES = (
         [_Model(sizes=range(3, 73))],
     ),
     Mistake(
+        "size-not-checked",
+        "It pops every group, however small.",
+        "Remove a group only if it has 4 or more puyos.",
+        [_Model(sizes=range(1, 73))],
+    ),
+    Mistake(
         "needs-five",
         "It does not pop a group of exactly four.",
         "Test for a size of 4 or more, and count the cell where the search starts.",

@@ -21,7 +21,7 @@ _CUTS_OF_A_FAILURE = 15
 _POOL = 100
 _ATTACKS = 150
 _FEWEST_FAILURES = 3
-_FEWEST_PASSES = 20
+_FEWEST_OUTCOMES = 20
 
 
 def shared_traits(runs: Runs, failure: Trial) -> Iterator[Hint]:
@@ -53,7 +53,37 @@ class _Study:
                 held.append(trait)
             else:
                 break
-        return filter(None, map(self._hint, held))
+        yield from filter(None, map(self._hint, held))
+        yield from self._mostly(held)
+
+    def _mostly(self, held: list[str]) -> Iterator[Hint]:
+        """Two faults may share nothing. A trait of the shrunk input can still stand out."""
+
+        def rate(outcomes: list[bool]) -> float:
+            return sum(outcomes) / len(outcomes) if len(outcomes) >= _FEWEST_OUTCOMES else 0
+
+        smallest = self._traits(self._failures()[0])
+        best = max(smallest, key=lambda trait: rate(self._split(trait)[0]), default=None)
+        if best is None:
+            return
+        such, others = self._split(best)
+        says_more = all(rate(such) > 1.5 * rate(self._split(trait)[0]) for trait in held)
+        if says_more and rate(such) > 3 * rate(others) > 0:
+            text = Message(
+                "It failed most {trait}: on {failed:,} of {such:,} such inputs, "
+                "and on {also:,} of {others:,} others.",
+                trait=best,
+                failed=sum(such),
+                such=len(such),
+                also=sum(others),
+                others=len(others),
+            )
+            yield Hint(name="mostly-when", text=text)
+
+    def _split(self, trait: str) -> tuple[list[bool], list[bool]]:
+        """Whether each case failed: those with the trait, and those without."""
+        outcomes = [(trait in self._traits(case), fails) for case, fails in self._fails.items()]
+        return [f for has, f in outcomes if has], [f for has, f in outcomes if not has]
 
     def _failures(self) -> list[Case]:
         return [case for case, fails in self._fails.items() if fails]
@@ -81,7 +111,7 @@ class _Study:
         passes = [traits for traits in passes if all(trait in traits for trait in held)]
         left = {trait: sum(trait in traits for traits in passes) for trait in shared}
         best = min(shared, key=left.__getitem__, default=None)
-        return best if best and (not held or 4 * left[best] < 3 * len(passes)) else None
+        return best if best and (not held or 8 * left[best] < 7 * len(passes)) else None
 
     def _kin(self) -> Iterator[Case]:
         failures = sorted(self._failures(), key=lambda case: len(self._traits(case)))
@@ -102,9 +132,8 @@ class _Study:
         outcomes = {trial.case: failed(trial) for trial in self._runs.so_far()} | self._fails
         if any(fails and trait not in self._traits(case) for case, fails in outcomes.items()):
             return None
-        such = [fails for case, fails in self._fails.items() if trait in self._traits(case)]
-        others = len(self._fails) - len(such)
-        if sum(such) < _FEWEST_FAILURES or others < _FEWEST_PASSES:
+        such, others = self._split(trait)
+        if sum(such) < _FEWEST_FAILURES or len(others) < _FEWEST_OUTCOMES:
             return None
         text = Message(
             "It failed only {trait}: on {failed:,} of {such:,} such inputs, "
@@ -112,6 +141,6 @@ class _Study:
             trait=trait,
             failed=sum(such),
             such=len(such),
-            others=others,
+            others=len(others),
         )
         return Hint(name="only-when", text=text)

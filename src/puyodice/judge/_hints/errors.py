@@ -119,7 +119,7 @@ def _said(match: re.Match[str]) -> str:
 
 def _lines(program: Program, words: str) -> list[int]:
     """The lines of the program's own file that a tool's words point at."""
-    place = re.escape(program.name) + r'(?:", line |:line |:|\()(\d+)'
+    place = re.escape(program.name) + r'(?:"?, line |:line |:|\()(\d+)'
     return [int(line) for line in re.findall(place, words)] if program.name else []
 
 

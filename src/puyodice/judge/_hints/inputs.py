@@ -32,18 +32,21 @@ def file_read(runs: Runs, failure: Trial, opening: list[Trial]) -> FileRead | No
     """A file in the source is blamed only if it is missed, or if the input makes no difference."""
     source, error = runs.program.text or "", runs.error_output(failure)
     code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
-    deaf = len({(trial.run.status, trial.run.stdout) for trial in opening}) == 1
+    outcomes = {(trial.run.status, trial.run.stdout) for trial in opening}
     missed = _NO_FILE.search(error)
-    opens = [found for found in _OPENS.finditer(code) if not missed or _stem(found[1]) in error]
-    if opens and (missed or (deaf and not failure.run.read_input)):
+    deaf = len(outcomes) == 1 and not failure.run.read_input
+    opens = list(_OPENS.finditer(code))
+    named = [found for found in opens if missed and _stem(found[1]) in error]
+    if named or (opens and deaf):
+        blamed = (named or opens)[0]
         text = Message(
             "Line {line} opens the file {file}. The judge gives the input on standard input.",
-            line=code.count("\n", 0, opens[0].start()) + 1,
-            file=opens[0][1],
+            line=code.count("\n", 0, blamed.start()) + 1,
+            file=blamed[1],
         )
         mended = _REDIRECTS.sub(lambda found: _STANDARD_INPUT[found[0][0]], source)
         return FileRead(Hint(name="reads-file", text=text), mended if mended != source else None)
-    if missed and deaf and not failure.run.read_input:
+    if missed and deaf:
         text = Message("It opens a file that is not there, and does not read standard input.")
         return FileRead(Hint(name="reads-file", text=text), None)
     return None

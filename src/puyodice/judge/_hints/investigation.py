@@ -63,7 +63,8 @@ def _what_is_left(runs: Runs) -> Generator[Hint, None, Trial | None]:
         yield Hint(name="otherwise-right", text=text)
     else:
         text = Message(
-            "Apart from that it still fails: on one input, {cause}. What follows is about this.",
+            "Apart from that, it still fails: on one input, {cause}. "
+            "Any further finding is about this fault.",
             cause=cause(failure, runs.examiner.time_limit),
         )
         yield Hint(name="otherwise-wrong", text=text)
