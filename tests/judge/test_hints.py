@@ -10,7 +10,7 @@ from judge.wrong_programs import REMOVE, RIGHT, compiled_source, source_of
 
 from puyodice import judge
 from puyodice.judge import _runs
-from puyodice.judge._hints import common
+from puyodice.judge._hints import common, inputs
 
 needs_gcc = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 
@@ -90,7 +90,7 @@ def test_nothing_is_common_to_two_unrelated_faults():
 
 def test_the_commoner_of_two_faults_still_stands_out():
     source = edited("dice", ("print(d[top])", "print(d[top] + (command == 3))"))
-    source += "if n == m == 1: print(0)"
+    source += "if m == 20: print(0)"
     assert "after a roll to the north" in hints(check("dice", running(source)))["mostly-when"]
 
 
@@ -215,3 +215,18 @@ def test_a_missing_return_is_found_by_the_compiler(check_file):
 def test_an_index_out_of_range_is_found_by_the_sanitizer(check_file):
     report = check_file("dice", "a.c", compiled_source("dice.c").replace("[20][20]", "[20][10]"))
     assert "Line 21: a sanitizer found: index 10 out of bounds" in hints(report)["sanitizer"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "tool", "hint"),
+    [
+        ("a.py", "def f():\n    raise KeyboardInterrupt\nf()", "", "Line 2: KeyboardInterrupt"),
+        ("a.js", "let a;\na.b.c = 1;", "node", "Line 2: TypeError: Cannot read prop"),
+    ],
+)
+def test_any_exception_is_placed(check_file, monkeypatch, name, source, tool, hint):
+    if tool and not shutil.which(tool):
+        pytest.skip(f"needs {tool}")
+    monkeypatch.setattr(_runs, "OPENING", 1)
+    monkeypatch.setattr(inputs, "other_problem", lambda runs: None)
+    assert hints(check_file("puyo", name, source))["exception"].startswith(hint)

@@ -53,8 +53,9 @@ class _Study:
                 held.append(trait)
             else:
                 break
+        mostly = list(self._mostly(held))  # First, since its runs may yet refute a trait.
         yield from filter(None, map(self._hint, held))
-        yield from self._mostly(held)
+        yield from mostly
 
     def _mostly(self, held: list[str]) -> Iterator[Hint]:
         """Two faults may share nothing. A trait of the shrunk input can still stand out."""
@@ -66,6 +67,9 @@ class _Study:
         best = max(smallest, key=lambda trait: rate(self._split(trait)[0]), default=None)
         if best is None:
             return
+        if len(self._split(best)[1]) < _FEWEST_OUTCOMES and time.monotonic() < self._deadline:
+            more = islice(self._lacking(best), _FEWEST_OUTCOMES)
+            self._note(self._runs.on(until(self._deadline, more)))
         such, others = self._split(best)
         says_more = all(rate(such) > 1.5 * rate(self._split(trait)[0]) for trait in held)
         if says_more and rate(such) > 3 * rate(others) > 0:

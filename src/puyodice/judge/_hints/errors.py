@@ -10,10 +10,11 @@ from puyodice._base.language import Message
 from puyodice.judge._examiner import Trial
 from puyodice.judge._languages.build import Program
 from puyodice.judge._report import Hint, Verdict
-from puyodice.judge._runs import Runs
+from puyodice.judge._runs import Runs, failed
 
 _MOST_CHARACTERS = 200
 _MOST_WARNINGS = 3
+_CONTROLS = 10
 
 _EXCEPTION = re.compile(
     r"""^(?:Exception in thread "[^"]*" |Unhandled [Ee]xception[.:]\s*|Uncaught )?"""
@@ -21,6 +22,7 @@ _EXCEPTION = re.compile(
     r"|^terminate called after throwing an instance of (.*\n.*)",
     re.MULTILINE,
 )
+_TRACEBACK = re.compile(r'^  File ".*\n(?:  .*\n)*(\S.*)', re.MULTILINE)
 _NO_MODULE = re.compile(r"No module named '([^']+)'|Cannot find module '([^']+)'")
 _COMPILE_ERROR = re.compile(
     r"\berror(?:\[\w+\]| \w+)?: (.*)|\b((?:Syntax|Indentation|Tab)Error: .*)"
@@ -80,10 +82,11 @@ def of_crash(runs: Runs, failure: Trial) -> Iterator[Hint]:
             module=_said(missing),
         )
         yield Hint(name="imports-module", text=text)
-    elif exceptions := list(_EXCEPTION.finditer(error)):
-        # A Python traceback ends with the innermost call; the others begin with it.
-        end = -1 if "Traceback (most recent call last)" in error else 0
-        yield _placed("exception", _said(exceptions[end]), runs.program, error, end)
+    elif traceback := _TRACEBACK.findall(error):
+        # Python ends with the innermost call; the others begin with it.
+        yield _placed("exception", traceback[-1][:_MOST_CHARACTERS], runs.program, error, -1)
+    elif exception := _EXCEPTION.search(error):
+        yield _placed("exception", _said(exception), runs.program, error)
 
 
 def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
@@ -93,11 +96,16 @@ def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
         return
     with runs.of(program) as watched:
         built, words, _ = watched.build()
-        error = watched.error_output(watched.examiner.alone(failure.case)) if built else ""
-    if finding := _SANITIZER.search(error):
-        start = error.rfind("\n", 0, finding.start()) + 1
-        said = Message("a sanitizer found: {finding}", finding=_said(finding))
-        yield _placed("sanitizer", said, program, error[start:])
+        if built and (finding := _sanitized(watched, watched.examiner.alone(failure.case))):
+            passed = [trial.case for trial in runs.so_far() if not failed(trial)]
+            controls = watched.on(passed[:_CONTROLS], failures=1)
+            if finding in (_sanitized(watched, trial) for trial in controls):
+                finding = Message(
+                    "{finding}\nThe same happens on inputs that it gets right, "
+                    "so this may not be the cause.",
+                    finding=finding,
+                )
+            yield Hint(name="sanitizer", text=finding)
     warnings = (
         _placed(
             "compiler-warning",
@@ -111,6 +119,16 @@ def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
         and _lines(program, line)
     )
     yield from islice(dict.fromkeys(warnings), _MOST_WARNINGS)
+
+
+def _sanitized(runs: Runs, trial: Trial) -> str | None:
+    error = runs.error_output(trial)
+    finding = _SANITIZER.search(error)
+    if finding is None:
+        return None
+    said = Message("a sanitizer found: {finding}", finding=_said(finding))
+    start = error.rfind("\n", 0, finding.start()) + 1
+    return _placed("sanitizer", said, runs.program, error[start:]).text
 
 
 def _said(match: re.Match[str]) -> str:
