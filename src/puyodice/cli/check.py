@@ -67,7 +67,9 @@ class _CheckCommand(click.Command):
 )
 @json_option
 @click.pass_context
-def command(ctx: click.Context, /, words: tuple[str, ...], lang: str | None, **options: Any) -> None:
+def command(
+    ctx: click.Context, /, words: tuple[str, ...], lang: str | None, **options: Any
+) -> None:
     """Find a minimal input that a solution gets wrong.
 
     A PATH is a source file in Python, C, C++, Java, JavaScript, Kotlin, Rust, Go, C# or Swift, or
