@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from puyodice.puyo._batch import Outcomes, chains, pack, simulate
     from puyodice.puyo._game_pairs import game_pairs
     from puyodice.puyo._generate import board_with_chains, random_boards
-    from puyodice.puyo._moves import Children, expand, hashes, heights, potential
+    from puyodice.puyo._moves import Children, expand, hashes, heights
     from puyodice.puyo._packed import Packed
     from puyodice.puyo._puzzle import Goal, Puzzle, Solution
     from puyodice.puyo._replay import Replay
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from puyodice.puyo._search.ranking import rank_moves
     from puyodice.puyo._search.solve import solve
     from puyodice.puyo._steps import Moved, drop_garbage, legal, step
-    from puyodice.puyo._triggers import Triggers, triggers
+    from puyodice.puyo._triggers import Triggers, potential, triggers
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
@@ -27,7 +27,7 @@ else:
             "_batch": ["Outcomes", "chains", "pack", "simulate"],
             "_game_pairs": ["game_pairs"],
             "_generate": ["board_with_chains", "random_boards"],
-            "_moves": ["Children", "expand", "hashes", "heights", "potential"],
+            "_moves": ["Children", "expand", "hashes", "heights"],
             "_packed": ["Packed"],
             "_puzzle": ["Goal", "Puzzle", "Solution"],
             "_replay": ["Replay"],
@@ -35,7 +35,7 @@ else:
             "_search.ranking": ["rank_moves"],
             "_search.solve": ["solve"],
             "_steps": ["Moved", "drop_garbage", "legal", "step"],
-            "_triggers": ["Triggers", "triggers"],
+            "_triggers": ["Triggers", "potential", "triggers"],
         },
     )
 
