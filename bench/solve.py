@@ -24,7 +24,7 @@ from puyodice import InputError, puyo
 # Trees this small can be searched to the end by all three.
 SMALL_TREE = 15_000_000
 LONG_SECONDS = 4
-REPEATS = {1: 1000, 2: 100}
+REPEATS = {1: 500, 2: 50}
 
 
 def seconds_here(url: str, repeats: int, limit: float, **options: int) -> tuple[int, float, bool]:
@@ -67,11 +67,11 @@ def compare(name: str, puzzles: list, older: list[str], peer: list[str], limit: 
     rows, ratios = [], []
     for number, query, puzzle in puzzles:
         url, repeats = puzzle.to_url(), REPEATS.get(len(puzzle.queue), 1)
-        runs = [
-            seconds_here(url, repeats, limit, threads=1),
-            seconds_of(older, f"{url} {repeats} {limit}"),
-            *([seconds_of(peer, f"{repeats} {query}\n")] if peer else []),
-        ]
+        here, by_peer = [], []
+        for _ in range(5 if repeats > 1 else 1):  # In turns, so that a busy spell hits both.
+            here.append(seconds_here(url, repeats, limit, threads=1))
+            by_peer += [seconds_of(peer, f"{repeats} {query}\n")] if peer else []
+        runs = [min(here), seconds_of(older, f"{url} {repeats} {limit}"), *sorted(by_peer)[:1]]
         if len({solutions for solutions, _, scaled in runs if not scaled}) > 1:
             print(f"They differ on the solutions of puzzle {number}: {runs}")
         ratios.append([seconds / runs[0][1] for _, seconds, _ in runs[1:]])

@@ -27,6 +27,7 @@ SETTINGS = {
     "narrow": (puyo.Rules(width=2, height=6, colors="RG", **HARD), 5),
     "hidden": (puyo.Rules(width=3, height=6, hidden=2, clear_hidden_garbage=True, **HARD), 3),
     "threes": (puyo.Rules(width=3, height=4, colors="RGB", pop=3, **HARD), 3),
+    "one": (puyo.TSU, 1),
     "wide": (puyo.Rules(width=7, height=3, colors="RG", garbage=True), 2),
 }
 COUNTS = {
@@ -70,15 +71,22 @@ def solved_by_brute_force(measure):
     return [(puzzle, brute_force(*puzzle)) for puzzle in puzzles]
 
 
-def paths(*puzzle, **options):
-    return [solution.placements for solution in puyo.solve(*puzzle, **options)]
+def on_this_backend(start):
+    """A board keeps the back end that it was made with."""
+    return puyo.Board(np.asarray(start), rules=start.rules)
+
+
+def paths(start, queue, goal, **options):
+    return [
+        found.placements for found in puyo.solve(on_this_backend(start), queue, goal, **options)
+    ]
 
 
 @pytest.mark.parametrize("measure", [None, *COUNTS])
 def test_solve_gives_exactly_what_brute_force_gives(measure, backend):
     solvable = 0
     for (start, queue, goal), expected in solved_by_brute_force(measure):
-        solutions = list(puyo.solve(puyo.Board(np.asarray(start), rules=start.rules), queue, goal))
+        solutions = list(puyo.solve(on_this_backend(start), queue, goal))
         assert [solution.placements for solution in solutions] == expected, (start, queue, goal)
         for solution in solutions[:1] + solutions[-1:]:
             assert_replays(start, queue, solution)
@@ -143,7 +151,7 @@ def test_a_long_queue_does_not_hide_a_short_solution():
 
 def nodes_expanded(puzzle, table_bytes):
     start, queue, goal = puzzle
-    search = search_for(start, queue.split(), goal)
+    search = search_for(on_this_backend(start), queue.split(), goal)
     search.use_table(bytearray(table_bytes), False)
     walk = Walk(search, 1, search.pairs, b"", 0)
     solutions = sum(len(found) for found, _ in walks.alone(walk, 256))
@@ -226,7 +234,7 @@ def test_an_endless_search_can_be_stopped(options):
 
 def test_without_proof_it_solves_what_is_too_long_to_prove(backend):
     queue = ["RG", "BY", "RB", "GY", Garbage((1, 0, 0, 0, 0, 1)), "RY", "GB"] * 2
-    [solution] = puyo.solve(EMPTY, queue, Goal(chains=4, exact=True), prove=False)
+    [solution] = puyo.solve(on_this_backend(EMPTY), queue, Goal(chains=4, exact=True), prove=False)
     assert solution.chains == 4
     assert_replays(EMPTY, queue, solution)
 

@@ -1,5 +1,6 @@
 """Solving a puzzle: checking what is asked, and turning paths into solutions."""
 
+import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
@@ -10,7 +11,10 @@ from puyodice.puyo._board import Board, _placement, checked_board
 from puyodice.puyo._pairs import Garbage, Queue, checked_steps
 from puyodice.puyo._puzzle import ALL, COLORS, Goal, Solution
 from puyodice.puyo._rules import GARBAGE, HARD, Rules, codes, name_of
-from puyodice.puyo._search.walks import Found, every_solution
+from puyodice.puyo._search.walks import Found, every_solution, of_one_pair
+
+Turn = tuple[Sequence[int] | None, int, int]
+"""The garbage before a pair, and the codes of its pivot and its child."""
 
 DEFAULT_TABLE_MB = 256
 TABLE_MB_LIMIT = min(65_536, sys.maxsize >> 21)
@@ -52,7 +56,7 @@ def solve(
 
     `progress` is called with the share of the search that is done, from 0 to 1.
     """
-    steps = checked_steps(queue, checked_board(board).rules)
+    steps = _checked_steps(queue, checked_board(board).rules)
     search = search_for(board, steps, goal)
     table_bytes = whole_number("table_mb", table_mb, 0, TABLE_MB_LIMIT) << 20
     if threads is not None:
@@ -62,6 +66,8 @@ def solve(
     progress = progress or _ignore
     if search.opening_win:
         return _solutions(board, iter([(b"", search.opening_win)]), progress)
+    if prove and search.pairs == 1:
+        return _solutions(board, of_one_pair(search), progress)
     if prove:
         probes = _probes(board, steps, search.pairs) if search.pairs > _LONG_QUEUE else {}
         found = every_solution(search, probes, threads, table_bytes, progress)
@@ -70,6 +76,21 @@ def solve(
 
     found = one_solution(search, board.rules, threads, table_bytes, progress)
     return _solutions(board, found, progress)
+
+
+@functools.lru_cache(maxsize=256)
+def _codes_of_pairs(colors: str) -> dict[str, tuple[int, int]]:
+    numbered = list(enumerate(colors, 1))
+    return {a + b: (pivot, child) for pivot, a in numbered for child, b in numbered}
+
+
+def _checked_steps(queue: Queue, rules: Rules) -> Sequence[str | Garbage]:
+    """A full check takes as long as solving one pair, so one plain pair is let through."""
+    if isinstance(queue, (tuple, list)) and len(queue) == 1:
+        pair = queue[0]
+        if isinstance(pair, str) and pair in _codes_of_pairs(rules.colors):
+            return (pair,)
+    return checked_steps(queue, rules)
 
 
 def search_for(board: Board, steps: Sequence[str | Garbage], goal: Goal | None) -> Search:
@@ -87,23 +108,22 @@ def search_for(board: Board, steps: Sequence[str | Garbage], goal: Goal | None) 
         _kinds(goal.of or COLORS, "count", rules),
         _kinds(goal.clear, "clear", rules),
     )
-    return Search(board._engine, choose(), board._cells, native_goal, opening, turns)
+    # A board with hard puyos has the flood fill, though this search has a kernel for them.
+    backend = choose() if rules.hard else board._engine.backend
+    return Search(board._engine, backend, board._cells, native_goal, opening, turns)
 
 
-def _turns(
-    steps: Sequence[str | Garbage], rules: Rules
-) -> list[tuple[Sequence[int] | None, int, int]]:
+def _turns(steps: Sequence[str | Garbage], rules: Rules) -> list[Turn]:
     """Each pair, with all the garbage before it. Once a step has been played nothing is left to
     pop, so garbage can neither meet a goal nor do more harm in parts than all at once."""
-    turns: list[tuple[Sequence[int] | None, int, int]] = []
+    turns: list[Turn] = []
     garbage: Sequence[int] | None = None
     for step in steps:
         if isinstance(step, Garbage):
             garbage = list(map(sum, zip(garbage or [0] * rules.width, step.counts, strict=True)))
         else:
-            turns.append(
-                (garbage, rules.colors.index(step[0]) + 1, rules.colors.index(step[1]) + 1)
-            )
+            pivot, child = _codes_of_pairs(rules.colors)[step]
+            turns.append((garbage, pivot, child))
             garbage = None
     return turns
 

@@ -56,6 +56,13 @@ def every_solution(
             table.grow_if_full()
 
 
+def of_one_pair(search: Search) -> Iterator[Found]:
+    """The same, without the planning, which would take longer than the search."""
+    walk = Walk(search, 1, 1, b"", 0)
+    while not walk.is_over:
+        yield from walk.run(_FOUND_AT_ONCE)
+
+
 def _was_probed(path: bytes, probes: dict[int, bytes]) -> bool:
     return len(path) in probes and path.startswith(probes[len(path)])
 
