@@ -1,7 +1,8 @@
 """A check from start to end."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,15 +64,15 @@ def check(
     jobs = min(thread_count(None), 8) if jobs is None else whole_number("jobs", jobs, 1, _MOST_JOBS)
 
     with TemporaryDirectory(prefix="puyodice-", ignore_cleanup_errors=True) as folder:
-        try:
+        with _about_the_program():
             program = prepare(solution, flags, Path(folder).absolute())
-        except InputError as error:
-            raise Unrunnable(error) from None
         examiner = Examiner(named.judging(), program, jobs=jobs, time_limit=time_limit)
         inquiry = Inquiry(Runs(named, program, examiner, seed))
         try:
             with examiner:
-                if not inquiry.builds():
+                with _about_the_program():
+                    built = inquiry.builds()
+                if not built:
                     failure = None
                 elif given is None:
                     failure = inquiry.search(cases, seconds, progress)
@@ -96,6 +97,14 @@ def case_budget(cases: int | None, seconds: float | None) -> int | None:
     if cases is None:
         return DEFAULT_CASES if seconds is None else None
     return whole_number("cases", cases, 1, 10**9)
+
+
+@contextmanager
+def _about_the_program() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Unrunnable(str(error)) from None
 
 
 def _given_case(problem: Problem, text: str) -> Case:
