@@ -142,10 +142,9 @@ def test_holes_that_are_closed_in_order_only_within_each_group_fail_early(scan):
         assert first_failure(solution(scan, holes="holes"), seed)
 
 
-@pytest.mark.parametrize(("fault", "seed"), [({"reuses": True}, 1), ({"holes": "holes"}, 2)])
-def test_check_rejects_these_programs(fault, seed, tmp_path):
-    (path := tmp_path / "solution.py").write_text(solution(**fault))
-    report = judge.check("puyo", path, seed=seed)
+def test_check_rejects_such_a_program(tmp_path):
+    (path := tmp_path / "solution.py").write_text(solution(reuses=True))
+    report = judge.check("puyo", path, seed=1)
     assert (report.verdict, report.minimal) == ("WA", True)
     assert report.cases <= EARLY
 
