@@ -111,7 +111,9 @@ PD_INLINE void lanes_store_piece(uint8_t *to, lanes v, int piece) {
 #define lanes_load_field(from) lanes_load(from)
 #define lanes_store_field(to, v) lanes_store(to, v)
 
-/* Each operation here is many instructions. Forcing whole steps inline as well triples the time to
- * compile, and gains no speed. */
+/* Each operation here is many instructions. Forcing whole steps to be inlined and unrolled as well
+ * takes four times as long to compile, and gains no speed. */
 #undef PD_INLINE
 #define PD_INLINE static inline PD_UNUSED
+#undef PD_UNROLL
+#define PD_UNROLL
