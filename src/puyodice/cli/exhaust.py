@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import logging
 import os
+import warnings
 from pathlib import Path
 
 import click
@@ -11,7 +13,7 @@ from puyodice import fuzz
 from puyodice._base.errors import InputError
 from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
 from puyodice._problems import problem_named
-from puyodice._problems.spaces import Sample, in_words
+from puyodice._problems.spaces import Sample, Space, in_words
 from puyodice.cli._common import (
     PROBLEM,
     file_argument,
@@ -83,6 +85,9 @@ def command(
     if not as_json:
         among = f", drawn from {in_words(space.size)}" if drawn else ""
         click.echo(f"{size:,} {noun} to visit{among}.\n")
+    if scheduler:  # Dask would bury our one line under its own, even after its client has closed.
+        logging.disable()
+        warnings.filterwarnings("ignore", module="distributed")
     cluster = dask_executor(scheduler) if scheduler else contextlib.nullcontext()
     with cluster as executor, progress(f"{size:,} {noun}", size) as update:
         try:
@@ -106,24 +111,30 @@ def command(
                 note(f"the same command resumes from {checkpoint}")
             raise
 
+    try:
+        _print(census, space, seed, as_json)
+    finally:  # Even if the reader of the output has left.
+        if chart:
+            title = f"Share of {census.cases:,} {noun}, by {value}"
+            title += ", with 95% intervals" * census.sampled
+            write_atomically(Path(chart), census.chart(title=title))
+    return not census.ok
+
+
+def _print(census: fuzz.Census, space: Space, seed: int, as_json: bool) -> None:
+    noun, value = space.words
     witnesses = {k: space.write(case) for k, case in census.witnesses.items()}
     if as_json:
         listed = [witnesses.get(k) for k in range(len(census.histogram))]
-        survey = {"seed": seed, "intervals": census.intervals} if drawn else {}
+        survey = {"seed": seed, "intervals": census.intervals} if census.sampled else {}
         print_json({noun: census.cases, "witnesses": listed, **survey, **report_json(census)})
-    else:
-        print_histogram(census, space.words)
-        for k, witness in witnesses.items():
-            click.echo(f"\n{value} = {k}:\n{witness}")
-        engines = " and ".join(census.engines) + ", which agree" * (len(census.engines) > 1)
-        summary = f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s)."
-        click.echo(f"\n{census.counterexample or summary}")
-    if chart:
-        title = f"Share of {census.cases:,} {noun}, by {value}" + ", with 95% intervals" * bool(
-            drawn
-        )
-        write_atomically(Path(chart), census.chart(title=title))
-    return not census.ok
+        return
+    print_histogram(census, space.words)
+    for k, witness in witnesses.items():
+        click.echo(f"\n{value} = {k}:\n{witness}")
+    engines = " and ".join(census.engines) + ", which agree" * (len(census.engines) > 1)
+    summary = f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s)."
+    click.echo(f"\n{census.counterexample or summary}")
 
 
 def _check_outputs(checkpoint: str | None, chart: str | None, inputs: list[str]) -> None:

@@ -57,7 +57,7 @@ def tile_size(Engine engine not None):
 def visit(Engine engine not None, uint64_t seed, uint64_t first, uint64_t stop, bint verify, halt):
     """As `enumeration.visit`, for boards `first` to `stop - 1`. A tile must start at `first`."""
     cdef const puyodice_rules *rules = &engine.rules
-    cdef size_t size = engine.size, tile = tile_size(engine), count, left, found, i
+    cdef size_t size = engine.size, tile = tile_size(engine), count, left, found, block, i
     if first % tile:
         raise ValueError("no tile starts there")
     cdef const pd_generator *generator = generator_for(engine.backend)
@@ -103,8 +103,9 @@ def visit(Engine engine not None, uint64_t seed, uint64_t first, uint64_t stop, 
                     while counts[i] != chains:
                         i += 1
                     if not as_cells:
+                        block = i // PD_BLOCK
                         unpacker.unpack(
-                            rules, blocks + i // PD_BLOCK, PD_BLOCK, cells + (i - i % PD_BLOCK) * size
+                            rules, blocks + block, PD_BLOCK, cells + block * PD_BLOCK * size
                         )
                     with gil:
                         witnesses[chains] = (cells + i * size)[:size]

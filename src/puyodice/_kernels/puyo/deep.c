@@ -1,6 +1,6 @@
-/* Chains are built backwards. A step is added by wedging holes into a board until nothing on it pops,
- * and painting each wedge a colour that does not touch it. The wedges then pop first, and leave the
- * board as it was. The boards for a seed must never change: tests pin some. */
+/* Chains are built backwards. A step is added by wedging holes into a board until nothing on it
+ * pops, and painting each wedge a colour that does not touch it. The wedges then pop first, and
+ * leave the board as it was. The boards for a seed must never change: tests pin some. */
 #include "deep.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ typedef struct {
 } ladder;
 
 typedef struct {
-    bench bench;
+    context context;
     ladder kept, work;
     board *trial, *draft;
     int tries; /* Wedges, since the climb began. */
@@ -37,7 +37,7 @@ typedef struct {
     int lavish;  /* Whether to spend cells on larger groups and garbage. */
 } order;
 
-static void copy_ladder(const bench *s, ladder *to, const ladder *from) {
+static void copy_ladder(const context *s, ladder *to, const ladder *from) {
     memcpy(to->board, from->board, s->board_bytes);
     memcpy(to->holes, from->holes, from->ends[from->steps] * sizeof(place));
     memcpy(to->ends, from->ends, (size_t)(from->steps + 1) * sizeof(uint16_t));
@@ -49,7 +49,7 @@ static void swap_boards(board **one, board **other) {
     *one = *other, *other = was;
 }
 
-static void take_back_to(const bench *s, ladder *l, int steps) {
+static void take_back_to(const context *s, ladder *l, int steps) {
     for (; l->steps > most(steps, 0); l->steps--) {
         const place *first = l->holes + l->ends[l->steps - 1], *end = l->holes + l->ends[l->steps];
         for (const place *hole = first; s->rules.garbage == PD_WITH_HARD && hole < end; hole++)
@@ -70,13 +70,14 @@ static holes trigger_of(const ladder *l) {
     return trigger;
 }
 
-static place anywhere(bench *s, const board *b) {
+static place anywhere(context *s, const board *b) {
     const int column = MARGIN + pick(s, s->rules.width), lowest = b->lowest[column];
     return place_at(column, lowest + pick(s, height_of(s, b, column) - lowest + 1));
 }
 
-/* In the lowest group, which came first. A wedge breaks it most surely inside a run, and needs room. */
-static place weak_spot(bench *s, const board *b, const holes *trigger) {
+/* In the lowest group, which came first. A wedge breaks it most surely inside a run, and needs
+ * room. */
+static place weak_spot(context *s, const board *b, const holes *trigger) {
     int best = 0, best_worth = -1;
     for (int n = 0; n < 3; n++) {
         const int i = pick(s, s->rules.pop), column = trigger->at[i].column;
@@ -88,12 +89,12 @@ static place weak_spot(bench *s, const board *b, const holes *trigger) {
 }
 
 /* A little above the step's other groups, so that one column has several gaps to close. */
-static place past_a_gap(bench *s, const board *b, const holes *opened) {
+static place past_a_gap(context *s, const board *b, const holes *opened) {
     const int column = opened->at[pick(s, opened->count)].column;
     return place_at(column, least(b->lowest[column] + 1 + pick(s, 3), height_of(s, b, column)));
 }
 
-static void add_garbage(bench *s, board *b, holes *opened, int first) {
+static void add_garbage(context *s, board *b, holes *opened, int first) {
     const place hole = opened->at[first + pick(s, opened->count - first)];
     const int column = hole.column + pick(s, 3) - 1, row = hole.row + (column == hole.column);
     if (b->room[column] && start_of_run(s, b, column, 1, row, row) >= 0)
@@ -111,14 +112,16 @@ static int room_in_reach(const board *b, const holes *opened) {
 
 /* A bit for each colour that a wedge may take. Garbage beside it would go too early, unless it can
  * be made hard. */
-static uint32_t free_colors(const bench *s, board *b, const place *at, int count) {
+static uint32_t free_colors(const context *s, board *b, const place *at, int count) {
     const uint32_t beside = codes_beside(s, b, at, count);
     if (beside >> (s->rules.garbage == PD_WITH_HARD ? HARD : GARBAGE)) return 0;
     return ~beside & ((2u << s->rules.colors) - 2);
 }
 
-/* Group g is the holes from starts[g] to ends[g]. Those from there to the next group are garbage. */
-static int paint(bench *s, board *b, const place *at, const int *starts, const int *ends, int groups) {
+/* Group g is the holes from starts[g] to ends[g]. Those from there to the next group are
+ * garbage. */
+static int paint(context *s, board *b, const place *at, const int *starts, const int *ends,
+                 int groups) {
     uint8_t colors[MOST_GROUPS];
     for (int g = 0; g < groups; g++) {
         const uint32_t allowed = free_colors(s, b, at + starts[g], ends[g] - starts[g]);
@@ -137,7 +140,7 @@ static int paint(bench *s, board *b, const place *at, const int *starts, const i
 
 /* The longer a climb has taken, the harder its rules are, and the more tries each step gets. */
 static int add_step(search *z, order wanted) {
-    bench *s = &z->bench;
+    context *s = &z->context;
     ladder *l = &z->work;
     const int pop = s->rules.pop;
     const holes trigger = trigger_of(l);
@@ -181,7 +184,7 @@ static int add_step(search *z, order wanted) {
 }
 
 /* Starts with up to that many puyos that never pop. They are joined only in upright twos. */
-static void begin(bench *s, ladder *l, int leftovers) {
+static void begin(context *s, ladder *l, int leftovers) {
     board *b = memset(l->board, 0, s->board_bytes);
     for (int c = 0; c < s->rules.width; c++) b->room[MARGIN + c] = (int16_t)s->rules.height;
     b->free = s->rules.width * s->rules.height;
@@ -191,7 +194,8 @@ static void begin(bench *s, ladder *l, int leftovers) {
         uint8_t *cell = cell_at(s, b, column, height_of(s, b, column));
         const int below = cell[-1] != color ? 0 : cell[-2] != color ? 1 : 2;
         if (!b->room[column]) continue;
-        if (s->rules.garbage && !pick(s, 16)) *cell = (uint8_t)(GARBAGE + pick(s, s->rules.garbage));
+        if (s->rules.garbage && !pick(s, 16))
+            *cell = (uint8_t)(GARBAGE + pick(s, s->rules.garbage));
         else if (below >= least(2, s->rules.pop - 1)) continue;
         else if (cell[-s->stride] == color || cell[s->stride] == color) continue;
         else *cell = (uint8_t)color;
@@ -200,12 +204,13 @@ static void begin(bench *s, ladder *l, int leftovers) {
 }
 
 static void retreat(search *z, int stalls) {
-    take_back_to(&z->bench, &z->work, z->work.steps - pick(&z->bench, 3 + least(stalls / 8, 24)));
+    const int back = pick(&z->context, 3 + least(stalls / 8, 24));
+    take_back_to(&z->context, &z->work, z->work.steps - back);
 }
 
 /* Keeps the longest chain that it finds, which has no cell that it does not need. */
 static void climb_highest(search *z, int tries) {
-    bench *s = &z->bench;
+    context *s = &z->context;
     const int pop = s->rules.pop, ceiling = s->rules.width * s->rules.height / pop;
     begin(s, &z->work, 0);
     copy_ladder(s, &z->kept, &z->work);
@@ -224,7 +229,7 @@ static void climb_highest(search *z, int tries) {
 /* Builds the kept chain again from its last `shared` steps, spending most of the spare cells.
  * Returns 0, and keeps the old one, if that takes too long. */
 static int rebuild(search *z, int shared) {
-    bench *s = &z->bench;
+    context *s = &z->context;
     const int pop = s->rules.pop, chains = z->kept.steps;
     const int spare = s->rules.width * s->rules.height - chains * pop;
     const int unused = pick(s, 1 + (shared ? spare : spare / 4));
@@ -252,7 +257,7 @@ static int rebuild(search *z, int shared) {
 }
 
 /* Mirrored or not, and with its colours renamed. */
-static void write_cells(bench *s, board *b, uint8_t *cells) {
+static void write_cells(context *s, board *b, uint8_t *cells) {
     const int width = s->rules.width, mirrored = pick(s, 2);
     const int across = mirrored ? -s->stride : s->stride;
     const uint8_t *first = cell_at(s, b, MARGIN + mirrored * (width - 1), 0);
@@ -273,7 +278,7 @@ static void *take(uint8_t *scratch, size_t *used, size_t bytes) {
 
 /* Returns the bytes that it used, or would use if `scratch` is NULL. */
 static size_t lay_out(search *z, const puyodice_rules *rules, uint8_t *scratch) {
-    bench *s = &z->bench;
+    context *s = &z->context;
     const size_t size = (size_t)(rules->width * rules->height);
     size_t used = 0;
     s->rules = *rules;
@@ -302,7 +307,7 @@ size_t pd_deep_scratch(const puyodice_rules *rules) {
 }
 
 static void start(search *z, const puyodice_rules *rules, uint64_t seed, void *scratch) {
-    bench *s = &z->bench;
+    context *s = &z->context;
     lay_out(z, rules, scratch);
     s->random = seed;
     for (int c = MARGIN; c < MARGIN + rules->width; c++)
@@ -322,13 +327,13 @@ int pd_deep_family_size(const puyodice_rules *rules) {
     return least((rules->width * rules->height / rules->pop + 1) * each, LARGEST_FAMILY);
 }
 
-/* The family comes down from the longest chain, and each member gets first steps of its own. Two are
- * built anew, so that late steps have several groups as well. */
+/* The family comes down from the longest chain, and each member gets first steps of its own. Two
+ * are built anew, so that late steps have several groups as well. */
 void pd_deep_family(const puyodice_rules *rules, uint64_t seed, void *scratch, uint8_t *boards) {
     const int size = rules->width * rules->height, members = pd_deep_family_size(rules);
     uint8_t places[LARGEST_FAMILY] = {0};
     search z;
-    bench *s = &z.bench;
+    context *s = &z.context;
     start(&z, rules, seed, scratch);
     for (int i = 0; i < members; i++) {
         const int other = pick(s, i + 1);

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t offsets[PD_DRAFTS];
 } cohort;
 
-static void draw_each(strip *restrict states, strip *restrict drawn, size_t count) {
+static void draw_each(strip *__restrict states, strip *__restrict drawn, size_t count) {
     for (size_t i = 0; i < count; i++) drawn->words[i] = mix(states->words[i] += GOLDEN);
 }
 
@@ -46,9 +46,10 @@ PD_INLINE uint64_t one_in_four(uint64_t bits, uint64_t chosen) {
     return (clear << 8) - clear;
 }
 
-/* In a clustered board, a quarter of the cells copy the one above, and then a quarter the one to the
- * left. Garbage covers some sixteenths of any board. */
-static void cluster_and_litter(cohort *restrict c, strip *restrict cells, strip *restrict upper) {
+/* In a clustered board, a quarter of the cells copy the one above, and then a quarter the one to
+ * the left. Garbage covers some sixteenths of any board. */
+static void cluster_and_litter(cohort *__restrict c, strip *__restrict cells,
+                               strip *__restrict upper) {
     strip bits;
     draw_each(&c->states, &bits, c->padded);
     for (size_t i = 0; i < c->padded; i++) {
@@ -56,9 +57,10 @@ static void cluster_and_litter(cohort *restrict c, strip *restrict cells, strip 
         uint64_t row = cells->words[i];
         row ^= (row ^ upper->words[i]) & one_in_four(bits.words[i], chosen);
         row ^= (row ^ row << 8) & one_in_four(bits.words[i] >> 2, chosen & ~UINT64_C(255));
-        const uint64_t garbage = (c->sixteenths.words[i] - (bits.words[i] >> 4 & EACH_BYTE(15))) >> 7;
+        const uint64_t lots = bits.words[i] >> 4 & EACH_BYTE(15);
+        const uint64_t garbage = (c->sixteenths.words[i] - lots) >> 7 & EACH_BYTE(1);
         upper->words[i] = row;
-        cells->words[i] = row | (((garbage & EACH_BYTE(1)) << 8) - (garbage & EACH_BYTE(1)));
+        cells->words[i] = row | ((garbage << 8) - garbage);
     }
 }
 
@@ -108,11 +110,12 @@ static void fill(const puyodice_rules *rules, cohort *c, int busy, uint8_t *boar
     }
 }
 
-static void draft(const puyodice_rules *rules, uint64_t seed, uint64_t start, size_t count, int kind,
-                  int colors, uint8_t *boards, uint8_t *kinds) {
+static void draft(const puyodice_rules *rules, uint64_t seed, uint64_t start, size_t count,
+                  int kind, int colors, uint8_t *boards, uint8_t *kinds) {
     static const uint8_t EIGHTHS[8] = {PD_RAGGED, PD_RAGGED,    PD_RAGGED,    PD_FULL,
                                        PD_FULL,   PD_CLUSTERED, PD_CLUSTERED, PD_STABLE};
-    const unsigned all_colors = (unsigned)rules->colors, size = (unsigned)(rules->width * rules->height);
+    const unsigned all_colors = (unsigned)rules->colors;
+    const unsigned size = (unsigned)(rules->width * rules->height);
     const uint64_t base = mix(seed + GOLDEN) + start * GOLDEN;
     const int has_garbage = rules->garbage != 0;
     strip states, eighths, fewer, garbage, halves;
@@ -125,9 +128,11 @@ static void draft(const puyodice_rules *rules, uint64_t seed, uint64_t start, si
     draw_each(&states, &halves, count);
     for (size_t i = 0; i < count; i++) {
         const int made = kind == PD_MIXED ? EIGHTHS[below(eighths.words[i], 8)] : kind;
-        const unsigned used = colors ? (unsigned)colors : all_colors - below(fewer.words[i], all_colors - 1);
+        const unsigned used =
+            colors ? (unsigned)colors : all_colors - below(fewer.words[i], all_colors - 1);
         const unsigned sixteenths = has_garbage ? below(garbage.words[i], 5) : 0;
-        const unsigned ragged = (made == PD_RAGGED) | ((made != PD_FULL) & below(halves.words[i], 2));
+        const unsigned ragged =
+            (made == PD_RAGGED) | ((made != PD_FULL) & below(halves.words[i], 2));
         const int busy = (made == PD_CLUSTERED) | (sixteenths != 0);
         cohort *c = cohorts + busy;
         const size_t at = sizes[busy]++;

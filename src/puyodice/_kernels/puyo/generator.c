@@ -1,6 +1,6 @@
-/* Seeded boards. Case i of a seed must never change: tests pin them. Random numbers need wider lanes
- * than a back end has, so they are made by plain loops over many streams, which compilers turn into
- * the back end's vectors. */
+/* Seeded boards. Case i of a seed must never change: tests pin them. Random numbers need wider
+ * lanes than a back end has, so they are made by plain loops over many streams, which compilers
+ * turn into the back end's vectors. */
 #include "generator.h"
 
 #include "backends/begin.h"

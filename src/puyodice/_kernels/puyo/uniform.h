@@ -1,15 +1,17 @@
-/* Exactly uniform boards, straight into blocks. What is rejected is drawn again for a whole block, so
- * the width of a vector changes nothing.
+/* Exactly uniform boards, straight into blocks. What is rejected is drawn again for a whole block,
+ * so the width of a vector changes nothing.
  *
- * A column is drawn one cell too tall. Cells of the first colour come off its top, and then one more.
- * That leaves each column in as many ways as any other; one with only the first colour is rejected. */
+ * A column is drawn one cell too tall. Cells of the first colour come off its top, and then one
+ * more. That leaves each column in as many ways as any other; one with only the first colour is
+ * rejected. */
 
 /* An SFC32 generator for each lane of a block. Each number gives two rows of bits. */
 typedef struct {
     uint32_t a[PD_BLOCK], b[PD_BLOCK], c[PD_BLOCK], counter;
 } streams;
 
-PD_INLINE void draw_rows(streams *restrict s, uint16_t *restrict low, uint16_t *restrict high) {
+PD_INLINE void draw_rows(streams *__restrict s, uint16_t *__restrict low,
+                         uint16_t *__restrict high) {
     const uint32_t counter = s->counter++;
     for (int i = 0; i < PD_BLOCK; i++) {
         const uint32_t b = s->b[i], c = s->c[i], drawn = s->a[i] + b + counter;
@@ -20,7 +22,8 @@ PD_INLINE void draw_rows(streams *restrict s, uint16_t *restrict low, uint16_t *
     }
 }
 
-/* Sets each cell's three planes from four random bits, and returns the cells where that was fair. */
+/* Sets each cell's three planes from four random bits, and returns the cells where that was
+ * fair. */
 PD_INLINE lanes fair_colors(int colors, lanes a, lanes b, lanes c, lanes d, lanes *planes) {
     const lanes either = lanes_or(a, b);
     if (colors == 2) {
@@ -30,7 +33,8 @@ PD_INLINE lanes fair_colors(int colors, lanes a, lanes b, lanes c, lanes d, lane
         planes[2] = NO_LANES;
     } else if (colors == 4) {
         planes[0] = a, planes[1] = b, planes[2] = lanes_xor(either, ALL_LANES);
-    } else { /* Three of sixteen each: four colours by c and d, and the fifth where a and b are 0. */
+    } else {
+        /* Three of sixteen each: four colours by c and d, and the fifth where a and b are 0. */
         const lanes other = lanes_or(c, d);
         planes[0] = choose_first_if(c, other, either), planes[1] = lanes_and(d, either);
         planes[2] = lanes_xor(either, other);
@@ -55,7 +59,8 @@ static void color_cells(streams *s, int colors, uint16_t *wanted, uint16_t (*col
                 fair_colors(colors, lanes_load(bits[0] + i), lanes_load(bits[1] + i),
                             lanes_load(bits[2 * odd] + i), lanes_load(bits[3 * odd] + i), planes);
             for (int p = 0; p < PD_PLANES; p++)
-                lanes_store(column[p] + i, choose_first_if(planes[p], lanes_load(column[p] + i), cells));
+                lanes_store(column[p] + i,
+                            choose_first_if(planes[p], lanes_load(column[p] + i), cells));
             cells = lanes_without(cells, fair);
             lanes_store(wanted + i, cells);
             missing = lanes_or(missing, cells);

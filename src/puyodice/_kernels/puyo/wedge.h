@@ -32,7 +32,7 @@ typedef struct {
     uint8_t *shown; /* All ones where a puyo can pop. */
     uint8_t *twos, *seeds;
     uint16_t *queue;
-} bench;
+} context;
 
 static inline int least(int a, int b) { return a < b ? a : b; }
 static inline int most(int a, int b) { return a > b ? a : b; }
@@ -40,23 +40,23 @@ static inline uint8_t ones_if(int condition) { return condition ? 0xFF : 0; }
 static inline place place_at(int column, int row) { return (place){(int16_t)column, (int16_t)row}; }
 
 /* C leaves the order of operands open, so no expression may call this twice side by side. */
-static inline int pick(bench *s, int limit) {
+static inline int pick(context *s, int limit) {
     s->random = s->random * UINT64_C(0xD1342543DE82EF95) + 1;
     return (int)((s->random >> 32) * (uint32_t)limit >> 32);
 }
 
-static inline uint8_t *cell_at(const bench *s, board *b, int column, int row) {
+static inline uint8_t *cell_at(const context *s, board *b, int column, int row) {
     return (uint8_t *)(b + 1) + column * s->stride + row;
 }
 
-static inline int height_of(const bench *s, const board *b, int column) {
+static inline int height_of(const context *s, const board *b, int column) {
     return s->rules.height - b->room[column];
 }
 
 /* This and join_twos are the kernel's rule, on bytes, in loops that compilers turn into vectors. */
 static void count_neighbours(const uint8_t *cells, const uint8_t *shown, ptrdiff_t stride,
-                             ptrdiff_t count, int8_t enough, uint8_t *restrict twos,
-                             uint8_t *restrict seeds) {
+                             ptrdiff_t count, int8_t enough, uint8_t *__restrict twos,
+                             uint8_t *__restrict seeds) {
     for (ptrdiff_t i = 0; i < count; i++) {
         const uint8_t color = cells[i];
         const uint8_t live = shown[i] & ones_if(color != 0) & ones_if((int8_t)color < GARBAGE);
@@ -69,16 +69,17 @@ static void count_neighbours(const uint8_t *cells, const uint8_t *shown, ptrdiff
 }
 
 static uint8_t join_twos(const uint8_t *twos, ptrdiff_t stride, ptrdiff_t count,
-                         uint8_t *restrict seeds) {
+                         uint8_t *__restrict seeds) {
     uint8_t any = 0;
     for (ptrdiff_t i = 0; i < count; i++) {
-        seeds[i] |= twos[i] & (ones_if(twos[i + 1] == twos[i]) | ones_if(twos[i + stride] == twos[i]));
+        const uint8_t two = twos[i];
+        seeds[i] |= two & (ones_if(twos[i + 1] == two) | ones_if(twos[i + stride] == two));
         any |= seeds[i];
     }
     return any;
 }
 
-static int group_size(bench *s, const uint8_t *cells, int start, uint8_t *seen) {
+static int group_size(context *s, const uint8_t *cells, int start, uint8_t *seen) {
     const int ways[4] = {1, -1, s->stride, -s->stride};
     int size = 1;
     s->queue[0] = (uint16_t)start, seen[start] = 1;
@@ -92,7 +93,7 @@ static int group_size(bench *s, const uint8_t *cells, int start, uint8_t *seen) 
 }
 
 /* Whether a group pops that comes near these columns. If so, `seeds` has a cell of it. */
-static int pops(bench *s, board *b, int left, int right) {
+static int pops(context *s, board *b, int left, int right) {
     const uint8_t *cells = cell_at(s, b, 0, 0);
     const int stride = s->stride, end = MARGIN + s->rules.width, pop = s->rules.pop;
     const int from = most(left - 2, MARGIN) * stride, to = least(right + 3, end) * stride;
@@ -104,11 +105,12 @@ static int pops(bench *s, board *b, int left, int right) {
     if (pop <= 4) return 1;
     memset(s->twos, 0, (size_t)(end * stride));
     for (int i = from; i < to; i++)
-        if (s->seeds[i]) found |= s->seeds[i] = !s->twos[i] && group_size(s, cells, i, s->twos) >= pop;
+        if (s->seeds[i])
+            found |= s->seeds[i] = !s->twos[i] && group_size(s, cells, i, s->twos) >= pop;
     return found;
 }
 
-static place lowest_seed(const bench *s, int left, int right) {
+static place lowest_seed(const context *s, int left, int right) {
     place best = place_at(0, s->visible);
     for (int c = most(left - 2, MARGIN); c < least(right + 3, MARGIN + s->rules.width); c++)
         for (int row = 0; row < best.row; row++)
@@ -116,7 +118,8 @@ static place lowest_seed(const bench *s, int left, int right) {
     return best;
 }
 
-static inline void open_run(const bench *s, board *b, holes *opened, int column, int low, int run) {
+static inline void open_run(const context *s, board *b, holes *opened, int column, int low,
+                            int run) {
     uint8_t *cell = cell_at(s, b, column, low);
     memmove(cell + run, cell, (size_t)(height_of(s, b, column) - low));
     for (int i = 0; i < run; i++) {
@@ -129,14 +132,14 @@ static inline void open_run(const bench *s, board *b, holes *opened, int column,
     opened->left = least(opened->left, column), opened->right = most(opened->right, column);
 }
 
-static void close_hole(const bench *s, board *b, place hole) {
+static void close_hole(const context *s, board *b, place hole) {
     uint8_t *cell = cell_at(s, b, hole.column, hole.row);
     memmove(cell, cell + 1, (size_t)(height_of(s, b, hole.column) - hole.row));
     b->room[hole.column]++, b->free++;
 }
 
 /* A row from `low` to `high` where a run can start, or -1. */
-static inline int start_of_run(bench *s, const board *b, int column, int run, int low, int high) {
+static inline int start_of_run(context *s, const board *b, int column, int run, int low, int high) {
     low = most(low, b->lowest[column]);
     high = least(high, least(height_of(s, b, column), s->visible - run));
     return low > high ? -1 : low + pick(s, high - low + 1);
@@ -148,7 +151,7 @@ static inline int appetite(const board *b, const int16_t *runs, int column) {
 }
 
 /* Opens `size` joined holes that lift `aim`: a run in each of some neighbouring columns. */
-static int wedge(bench *s, board *b, holes *opened, place aim, int size) {
+static int wedge(context *s, board *b, holes *opened, place aim, int size) {
     int16_t runs[COLUMNS] = {0};
     int lows[COLUMNS], left = aim.column, right = aim.column;
     if (!b->room[aim.column]) return 0;
@@ -175,7 +178,7 @@ static int wedge(bench *s, board *b, holes *opened, place aim, int size) {
 }
 
 /* A bit for each code that stands beside these holes. */
-static uint32_t codes_beside(const bench *s, board *b, const place *at, int count) {
+static uint32_t codes_beside(const context *s, board *b, const place *at, int count) {
     uint32_t codes = 0;
     for (int i = 0; i < count; i++) {
         const uint8_t *cell = cell_at(s, b, at[i].column, at[i].row);
@@ -185,7 +188,7 @@ static uint32_t codes_beside(const bench *s, board *b, const place *at, int coun
 }
 
 /* Turns each `from` beside a hole into `to`. Returns 0 if one is hidden, or is met twice. */
-static int change_beside(const bench *s, board *b, place hole, uint8_t from, uint8_t to) {
+static int change_beside(const context *s, board *b, place hole, uint8_t from, uint8_t to) {
     const int ways[4] = {1, -1, s->stride, -s->stride};
     uint8_t *cell = cell_at(s, b, hole.column, hole.row);
     int sound = cell[1] != from || hole.row + 1 < s->visible;
