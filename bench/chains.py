@@ -72,7 +72,8 @@ def main(options: argparse.Namespace) -> None:
         seconds = (time.process_time() - began) / (len(moves) if options.job == "play" else 1)
         assert (chains, score) in on_the_reference(queue, moves)
         rows.append((chains, score, len(moves), seconds, seconds / unit))
-        print(f"seed {seed}: {chains} chains, {score:,} points, {len(moves)} moves", flush=True)
+        print(f"seed {seed}: {chains} chains, {score:,} points, {len(moves)} moves, ", end="")
+        print(f"{seconds:.3f} s, {seconds / unit:,.0f} flood fills", flush=True)
 
     each = " a move" if options.job == "play" else ""
     formats = [".2f", ",.0f", ".1f", ".3f", ",.0f"]

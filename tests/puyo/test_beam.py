@@ -20,7 +20,7 @@ FITTING = [
     puyo.Rules(width=2, height=5, hidden=1),
 ]
 OTHERS = [puyo.Rules(width=7, height=5), puyo.Rules(width=3, height=4, pop=3)]
-PLAIN_BOARD = 24576
+PLAIN_BOARD = 32768
 
 
 def play(rows, pair, placement, rules):

@@ -3,7 +3,7 @@ import pytest
 from known import board
 
 from puyodice import InputError, puyo
-from puyodice.puyo._search import ranking
+from puyodice.puyo._search import futures, ranking
 
 EMPTY = puyo.Board.empty(rules=puyo.TSU)
 STAIRS = board("GBY.../RGBY../RGBY../RGBY..", puyo.TSU)
@@ -11,8 +11,8 @@ STAIRS = board("GBY.../RGBY../RGBY../RGBY..", puyo.TSU)
 
 @pytest.fixture
 def quick(monkeypatch):
-    monkeypatch.setattr(ranking, "_FUTURES", 4)
-    monkeypatch.setattr(ranking, "_WIDTH", 16)
+    monkeypatch.setattr(ranking, "_BUILDING", ranking._Effort(16, 36))
+    monkeypatch.setattr(ranking, "_FINISHING", ranking._Effort(16, 64, 64))
 
 
 def after(start, pair, placement):
@@ -71,9 +71,9 @@ def test_other_rules(rules, quick):
 
 
 def test_the_future_has_the_colours_in_sight():
-    assert ranking._palette(STAIRS, [(1, 1)], 4) == [1, 2, 3, 5]
-    assert ranking._palette(STAIRS, [(1, 4)], 4) == [1, 2, 3, 4, 5]
-    assert ranking._palette(EMPTY, [(5, 5)], 3) == [5, 1, 2]
+    assert futures.palette_of(STAIRS, [(1, 1)], 4) == [1, 2, 3, 5]
+    assert futures.palette_of(STAIRS, [(1, 4)], 4) == [1, 2, 3, 4, 5]
+    assert futures.palette_of(EMPTY, [(5, 5)], 3) == [5, 1, 2]
 
 
 @pytest.mark.parametrize(

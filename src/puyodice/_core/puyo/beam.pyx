@@ -94,7 +94,9 @@ cdef class Beam:
         memcpy(twin.space, self.space, self.size)
         return twin
 
-    def aim(self, int pivot, int child, bytes keys not None, uint8_t room, uint32_t shortest_scored):
+    def aim(
+        self, int pivot, int child, bytes keys not None, uint8_t room, uint32_t shortest_scored
+    ):
         """`keys` has, for each colour, the most puyos of it that a trigger may need.
 
         The weights are the late ones when the best board is full, or `room` is 0.
@@ -135,7 +137,7 @@ cdef class Beam:
             pd_beam_appraise(&self.beam, start, stop - start)
 
     def select(self):
-        """Returns uint32 origins, the number of the best board, and the best value by first move."""
+        """Returns uint32 origins, the best board's number, and the best value by first move."""
         with nogil:
             pd_beam_select(&self.beam)
         origins = (<char *>self.beam.origins)[:self.beam.count * sizeof(uint32_t)]

@@ -25,7 +25,7 @@ enum {
     PD_MOST_KEYS = 3,
     PD_MOST_APPRAISED = 4096, /* A board's number shares a lane with a column's. */
     /* Sums start from these, so that they stay within a lane. */
-    PD_PLAIN_BOARD = 24576,
+    PD_PLAIN_BOARD = 32768,
     PD_PLAIN_TRIGGER = 12288
 };
 

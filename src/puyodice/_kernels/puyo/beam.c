@@ -126,7 +126,7 @@ PD_INLINE uint32_t openings_of(const pd_beam *beam, uint32_t slot) {
 }
 
 static void close_layer(pd_beam *beam, size_t leader) {
-    fill_up(beam->boards, beam->count, (uint16_t)all_rows(beam)); /* Dead boards have no children. */
+    fill_up(beam->boards, beam->count, (uint16_t)all_rows(beam)); /* Dead, and so childless. */
     for (size_t at = beam->count; at % PD_BLOCK; at++) beam->inherited[at] = PD_PLAIN_BOARD;
     beam->leading_puyos = 0;
     for (int c = 0; c < PD_WIDTH; c++)

@@ -12,7 +12,8 @@ PD_INLINE lanes weighed(lanes sum, lanes count, int weight) {
 static lanes cells_in(const lanes *cells) {
     const lanes left = parity_of(cells[0], cells[1], cells[2]);
     const lanes right = parity_of(cells[3], cells[4], cells[5]);
-    const lanes a = most_of(cells[0], cells[1], cells[2]), b = most_of(cells[3], cells[4], cells[5]);
+    const lanes a = most_of(cells[0], cells[1], cells[2]);
+    const lanes b = most_of(cells[3], cells[4], cells[5]);
     const lanes c = lanes_and(left, right), fours = lanes_popcount(most_of(a, b, c));
     const lanes twos = lanes_add(raised(fours), lanes_popcount(parity_of(a, b, c)));
     return lanes_add(raised(twos), lanes_popcount(lanes_xor(left, right)));

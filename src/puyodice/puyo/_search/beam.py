@@ -7,8 +7,15 @@ from puyodice._core.puyo.beam import ORIGIN_RADIX, WIDTH_LIMIT
 from puyodice.puyo._board import Board, checked_board
 from puyodice.puyo._pairs import Placement, Queue, checked_queue, pair_codes
 from puyodice.puyo._puzzle import Solution
-from puyodice.puyo._search.layers import ArrayBeam, Codes, Evaluate, KernelBeam, fits_kernel
-from puyodice.puyo._search.weights import FOR_LENGTH
+from puyodice.puyo._search.layers import (
+    ArrayBeam,
+    Codes,
+    Evaluate,
+    KernelBeam,
+    fits_kernel,
+    room_on,
+)
+from puyodice.puyo._search.weights import for_length
 
 DEFAULT_WIDTH = 8000
 _ARRAY_WIDTH = 2000
@@ -45,8 +52,9 @@ def build_chain(
 
     codes = [pair_codes(pair, rules) for pair in pairs]
     width = min(width, (4 * rules.width) ** len(pairs))
+    weights = for_length(2 * len(pairs), room_on(board))
     beam = (
-        KernelBeam(board, width, FOR_LENGTH, queue=codes, threads=threads)
+        KernelBeam(board, width, weights, queue=codes, threads=threads)
         if in_kernel and width <= WIDTH_LIMIT
         else ArrayBeam(board, width, evaluate, threads=threads)
     )

@@ -51,6 +51,10 @@ def fits_kernel(rules: Rules) -> bool:
     return engine_for(rules).fits_kernel
 
 
+def room_on(board: Board) -> int:
+    return int(np.count_nonzero(np.asarray(board) == 0))
+
+
 class KernelBeam:
     """If `queue` is all that will come, a trigger counts only while its puyos are to come.
 
@@ -170,7 +174,7 @@ def _plain_worth(boards: Bytes, rules: Rules, threads: int | None) -> NDArray[np
     chains = potential(
         boards, max(1, min(rules.pop // 2, _MOST_KEYS)), rules=rules, threads=threads
     )
-    return np.asarray(256.0 * chains + 50 * links - 25 * uneven // rules.width)
+    return np.asarray(400.0 * chains + 80 * links - 40 * uneven // rules.width)
 
 
 def _checked_worth(evaluate: Evaluate, boards: Bytes) -> NDArray[np.float64]:

@@ -1,8 +1,6 @@
 """Choosing a move when only the next few pairs are known. docs/chains.md explains the method."""
 
-import itertools
-import random
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +11,26 @@ from puyodice._base.seeds import checked_seed
 from puyodice.puyo._board import Board, checked_board
 from puyodice.puyo._pairs import Placement, Queue, checked_queue, pair_codes
 from puyodice.puyo._search.beam import checked_placements
-from puyodice.puyo._search.layers import ArrayBeam, Codes, KernelBeam, Layer, fits_kernel
+from puyodice.puyo._search.futures import lifelike_futures, palette_of, steady_futures
+from puyodice.puyo._search.layers import ArrayBeam, KernelBeam, Layer, fits_kernel, room_on
 from puyodice.puyo._search.weights import FOR_SCORE
 
-_FUTURES, _WIDTH, _DEPTH = 16, 64, 8
-_ARRAY_FUTURES, _ARRAY_WIDTH = 4, 4
-_MOST_KNOWN = 40
-_FAIRNESS = 128
-_DISCOUNT = 0.985  # For each move of waiting. A search that knows its future is too bold.
+
+class _Effort(NamedTuple):
+    width: int
+    pairs: int  # That are sampled, in all the futures together.
+    fairness: int = 0
+
+
+# A wide beam finds what a board can become; many futures find how it can go wrong.
+_BUILDING, _FINISHING, _IN_ARRAYS = _Effort(200, 216), _Effort(96, 480, 64), _Effort(4, 24)
+_PAST_FULL, _DEEPEST, _MOST_KNOWN = 4, 14, 40  # How many moves ahead it looks.
+_ENDGAME = 4  # Moves until the board is full.
+# What is left of a chain's worth after a move of waiting, while there is room and after that. A
+# search that knows its future always sees something to wait for.
+_PATIENCE, _PATIENCE_WHEN_FULL = 0.995, 0.96
 _LARGEST_LAG = 1000
-# The points that a unit of lag costs on a full board and on an open one, and the cells between.
-_LAG_WHEN_FULL, _LAG_WHEN_OPEN, _OPEN_CELLS = 2, 25, 20
-_LAG_AT_THE_END = 1 / 32  # Only to break ties.
+_COST_OF_LAG, _COST_OF_LAG_IN_A_TIE = 4, 1 / 32
 
 
 def rank_moves(
@@ -48,71 +54,52 @@ def rank_moves(
     pairs = checked_queue(known, rules)
     placements = checked_placements(board, pairs[0])
     codes = [pair_codes(pair, rules) for pair in pairs]
-    palette = _palette(board, codes, whole_number("colors", colors, 1))
-    depth, ends = max(_DEPTH, min(len(codes), _MOST_KNOWN)), False
-    if moves_left is not None and whole_number("moves_left", moves_left, 1) <= depth:
-        depth, ends = int(moves_left), True
-    codes = codes[:depth]
+    palette = palette_of(board, codes, whole_number("colors", colors, 1))
+    seed = checked_seed(seed)
 
-    in_kernel = fits_kernel(rules)
-    count = _FUTURES if in_kernel else _ARRAY_FUTURES
-    futures = _futures(palette, count, depth - len(codes), checked_seed(seed))
-    trunk = (
-        KernelBeam(board, _WIDTH, FOR_SCORE, fairness=_FAIRNESS)
-        if in_kernel
-        else ArrayBeam(board, _ARRAY_WIDTH)
-    )
-    known_layers = [trunk.advance(pair) for pair in codes]
-    cost = _LAG_AT_THE_END if ends else _cost_of_lag(board, depth)
+    until_full = max(0, room_on(board) - rules.width) // 2
+    depth = min(until_full + _PAST_FULL, _DEEPEST)
+    depth = max(depth, min(len(codes), _MOST_KNOWN))
+    cost_of_lag: float = _COST_OF_LAG
+    if moves_left is not None and whole_number("moves_left", moves_left, 1) <= depth:
+        depth, cost_of_lag = int(moves_left), _COST_OF_LAG_IN_A_TIE
+    endgame = min(until_full, depth) <= _ENDGAME
+
+    trunk: KernelBeam | ArrayBeam
+    if fits_kernel(rules):
+        effort = _FINISHING if endgame else _BUILDING
+        trunk = KernelBeam(board, effort.width, FOR_SCORE, fairness=effort.fairness)
+    else:
+        effort = _IN_ARRAYS
+        trunk = ArrayBeam(board, effort.width)
+    known_layers = [trunk.advance(pair) for pair in codes[:depth]]
+    unknown = depth - len(known_layers)
+    sample = lifelike_futures if endgame else steady_futures
+    futures = sample(palette, effort.pairs // max(unknown, 4), unknown, seed) if unknown else [[]]
+    patience = np.where(np.arange(depth) <= until_full, _PATIENCE, _PATIENCE_WHEN_FULL).cumprod()
     values = np.zeros((len(futures), 4 * rules.width), np.int64)
 
     def play_out(part: slice) -> None:
         beam = trunk.copy()
         layers = known_layers + [beam.advance(pair) for pair in futures[part.start]]
-        values[part.start] = _values(layers, cost)[: 4 * rules.width]
+        scores = np.array([layer.scores for layer in layers]) * (patience / patience[0])[:, None]
+        values[part.start] = (scores.max(axis=0) - cost_of_lag * _lag(layers))[: 4 * rules.width]
 
     for_each_slice(play_out, len(futures), 1, threads)
     means = values.mean(axis=0).tolist()
-    ranked = [(move, means[4 * move.column + move.rotation]) for move in placements]
-    fatal = {move for move in placements if board.place(pairs[0], move).simulate().board.dead}
-    ranked = [(move, min(means) - 1 if move in fatal else value) for move, value in ranked]
+    ranked = [
+        (move, min(means) - 1 if _is_fatal(board, pairs[0], move) else means[4 * move[0] + move[1]])
+        for move in placements
+    ]
     return sorted(ranked, key=lambda entry: -entry[1])
 
 
-def _palette(board: Board, known: Sequence[Codes], colors: int) -> list[int]:
-    every = range(1, len(board.rules.colors) + 1)
-    seen = {*np.asarray(board).tobytes(), *itertools.chain(*known)}.intersection(every)
-    return sorted(every, key=lambda color: color not in seen)[: max(colors, len(seen))]
-
-
-def _futures(palette: list[int], count: int, length: int, seed: int) -> list[tuple[Codes, ...]]:
-    """Each turn deals the kinds of pair evenly among the futures, so that few of them suffice."""
-    draw = random.Random(seed).random  # The one method that is the same in every Python.
-    kinds = [(pivot, child) for pivot in palette for child in palette]
-
-    def shuffled(pairs: list[Codes]) -> list[Codes]:
-        return sorted(pairs, key=lambda _: draw())
-
-    decks, extra = divmod(count, len(kinds))
-    turns = [shuffled(decks * kinds + shuffled(kinds)[:extra]) for _ in range(length)]
-    return list(zip(*turns, strict=True)) or [()]
-
-
-def _cost_of_lag(board: Board, depth: int) -> int:
-    """While the end is out of sight, a good board says more than the chains on the way to it."""
-    room = np.count_nonzero(np.asarray(board) == 0) - 2 * depth
-    return _LAG_WHEN_FULL + _LAG_WHEN_OPEN * min(max(int(room), 0), _OPEN_CELLS) // _OPEN_CELLS
-
-
-def _values(layers: list[Layer], cost_of_lag: float) -> NDArray[np.int64]:
-    """For each first action: the best chain that it leads to, less its lag behind the best board.
-
-    Whole numbers keep the answer the same on every CPU.
-    """
-    scores = np.array([layer.scores for layer in layers], np.int64)
-    kept = np.array([round(1024 * _DISCOUNT**wait) for wait in range(len(layers))])
+def _lag(layers: list[Layer]) -> NDArray[np.int64]:
+    """For each first action, how far its best board is on average behind the best of all."""
     worth = np.array([layer.values for layer in layers], np.int64)
     lag = np.where(worth, worth.max(axis=1, keepdims=True) - worth, _LARGEST_LAG)
-    lag = np.minimum(lag, _LARGEST_LAG)
-    blended = (2 * lag[-1] + lag.sum(axis=0) // len(layers)) // 3
-    return np.asarray((scores * kept[:, np.newaxis]).max(axis=0) // 1024 - cost_of_lag * blended, np.int64)
+    return np.asarray(np.minimum(lag, _LARGEST_LAG).sum(axis=0) // len(layers))
+
+
+def _is_fatal(board: Board, pair: str, move: Placement) -> bool:
+    return board.place(pair, move).simulate().board.dead

@@ -1,7 +1,7 @@
 """The weights of the native evaluation. bench/tune.py finds them.
 
 Each has a value for the start of a game and one for its end, and moves evenly between them. A step
-of a chain is worth about 256. The order is that of _kernels/puyo/appraisal.h.
+of a chain is worth about 400. The order is that of _kernels/puyo/appraisal.h.
 """
 
 Weights = tuple[tuple[int, int], ...]
@@ -57,3 +57,32 @@ _TABLE = {
 NAMES = tuple(_TABLE)
 FOR_LENGTH: Weights = tuple(weight for weight, _ in _TABLE.values())
 FOR_SCORE: Weights = tuple(weight for _, weight in _TABLE.values())
+
+# Added to FOR_LENGTH for a queue that could fill the board several times. It then pays to pop what
+# is of no use, to waste no puyo on a group of five, and to end with a trigger by the spawn column:
+# 19 steps leave two cells to spare. Found by trials on queues of 128 pairs, not by the script.
+_WITH_PLENTY = {
+    "column_0": (-20, -20),
+    "column_2": (0, -30),
+    "column_3": (10, 30),
+    "column_4": (15, 65),
+    "column_5": (20, 40),
+    "puyos": (-310, -200),
+    "wells": (0, 35),
+    "walled_off": (-80, -80),
+    "chain": (800, 560),
+    "trigger_row": (0, -30),
+    "trigger_at_wall": (0, -100),
+    "rest_puyos": (200, 140),
+    "burn": (450, 450),
+}
+
+
+def for_length(puyos: int, room: int) -> Weights:
+    """The weights for a queue of that many puyos, on a board with that many empty cells."""
+    plenty = min(max(puyos - room, 0) / (2 * room), 1)
+    changes = (_WITH_PLENTY.get(name, (0, 0)) for name in NAMES)
+    return tuple(
+        (early + int(plenty * more_early), late + int(plenty * more_late))
+        for (early, late), (more_early, more_late) in zip(FOR_LENGTH, changes, strict=True)
+    )
