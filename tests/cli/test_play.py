@@ -6,17 +6,19 @@ from click.testing import CliRunner
 from puyodice import puyo
 from puyodice.cli import play
 
+EMPTY = puyo.Board.empty(rules=puyo.TSU)
+
 
 def test_a_game_as_json_as_a_url_and_as_a_page(cli, tmp_path):
-    result = cli("play", "--seed", 1, "--moves", 6, "--json", "--html", "game.html")
+    result = cli("play", "--seed", 7, "--moves", 6, "--json", "--html", "game.html")
     assert (result.returncode, result.stderr) == (0, b"")
     game = json.loads(result.stdout)
-    assert game["queue"] == ["GP", "RP", "PP", "RB", "BP", "GB"]
+    assert game["queue"] == list(puyo.Replay(EMPTY, puyo.game_pairs(7)[:6]).queue)
     replay = puyo.Replay.from_url(game["url"])
     assert [list(placement) for placement in replay.placements] == game["placements"]
     assert (str(replay.final).split(), replay.score) == (game["board"], game["score"])
     assert game["best"]["score"] == max(outcome.score for outcome in replay.outcomes) > 0
-    assert "seed 1" in (tmp_path / "game.html").read_text(encoding="utf-8")
+    assert "seed 7" in (tmp_path / "game.html").read_text(encoding="utf-8")
 
 
 def test_after_ctrl_c_the_moves_so_far_are_reported(monkeypatch):

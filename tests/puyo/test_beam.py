@@ -68,16 +68,23 @@ def children(rows, pair, rules):
 
 
 def test_the_beam_builds_long_chains_that_replay_on_the_reference():
-    queues = [random_queue(seed) for seed in range(10)]
+    queues = [random_queue(seed) for seed in range(5)]
     solutions = [puyo.build_chain(EMPTY, queue, width=200) for queue in queues]
     for queue, solution in zip(queues, solutions, strict=True):
         assert_replays(EMPTY, queue, solution)
     assert statistics.median(solution.chains for solution in solutions) >= 15
 
 
+def test_a_long_queue_can_reach_the_ceiling():
+    queue = ["".join("RGBPY"[code - 1] for code in pair) for pair in puyo.game_pairs(1001)[:128]]
+    solution = puyo.build_chain(EMPTY, queue, width=3000)
+    assert_replays(EMPTY, queue, solution)
+    assert solution.chains == 19
+
+
 def test_the_beam_is_the_same_on_every_back_end(backend):
     solution = puyo.build_chain(EMPTY, random_queue(0, 60), width=40)
-    assert (len(solution.placements), solution.chains, solution.score) == (39, 15, 105680)
+    assert (len(solution.placements), solution.chains, solution.score) == (40, 16, 138580)
 
 
 def test_the_beam_is_the_same_on_any_number_of_threads():

@@ -44,8 +44,9 @@ def rank_moves(
 ) -> list[tuple[Placement, float]]:
     """Every placement of the first of the `known` pairs with its value, best first.
 
-    It plays for one chain of the highest score, and fires when waiting is worth less, or else
-    within `moves_left` moves. A value is roughly in points; one that ends the game is the lowest.
+    It plays for one chain of the highest score, and fires when waiting is worth less. With
+    `moves_left`, only a chain within that many moves counts. A value is roughly in points; a move
+    that ends the game has the lowest.
 
     The pairs after `known` are sampled from `seed`, in the colours seen on the board and in
     `known`, and in further ones of the rules if those are fewer than `colors`.
