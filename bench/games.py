@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import workloads
 from native import plain_chains
-from timing import Work, best_seconds, figure, machine, print_table
+from timing import Work, best_cpu_seconds, figure, machine, print_table
 
 import puyodice
 from puyodice import puyo
@@ -62,7 +62,7 @@ def print_batches(backend: str, rounds: int) -> None:
         "`potential`, k = 2": on_one_core(puyo.potential, packed, 2),
         "`game_pairs`, for each seed": lambda: puyo.game_pairs(np.arange(GAMES), threads=1),
     }
-    seconds = best_seconds(contestants, rounds)
+    seconds = best_cpu_seconds(contestants, rounds)
     plain = next(iter(seconds.values()))
     print_table(
         [f"{GAMES:,} boards, {backend}", "ns a board", "times the flood fill's rate"],

@@ -11,7 +11,7 @@ import numpy as np
 import workloads
 from native import IGNORED, Fields, plain_chains, plain_dice
 from peer import Peer, PeerBoards
-from timing import Work, best_seconds, figure, machine, print_table
+from timing import Work, best_cpu_seconds, best_seconds, figure, machine, print_table
 
 import puyodice
 from puyodice import dice, fuzz, puyo
@@ -58,7 +58,7 @@ def race(contestants: dict[str, Work], count: int, rounds: int) -> dict[str, flo
     expected = next(iter(contestants.values()))()
     for name, work in contestants.items():
         require_equal(name, work(), expected)
-    return {name: s / count * 1e9 for name, s in best_seconds(contestants, rounds).items()}
+    return {name: s / count * 1e9 for name, s in best_cpu_seconds(contestants, rounds).items()}
 
 
 def print_race(unit: str, times: Nanoseconds, baselines: list[str]) -> None:
@@ -93,13 +93,14 @@ def rolling(rounds: int) -> dict[str, float]:
         require_equal(backend, np.where(played.rolled, played.tops, IGNORED), plain_dice(*games))
         name = f"`dice.run`, {backend.replace('flood', 'scalar')}"
         contestants[name] = functools.partial(dice.run, *games, threads=1, backend=backend)
-    return {name: s / games[2].size * 1e9 for name, s in best_seconds(contestants, rounds).items()}
+    seconds = best_cpu_seconds(contestants, rounds)
+    return {name: s / games[2].size * 1e9 for name, s in seconds.items()}
 
 
 def enumerating(rounds: int) -> dict[str, float]:
     sample = workloads.small(np.random.default_rng(0))
     visit = functools.partial(fuzz.exhaust, width=4, height=4, colors=3, threads=1)
-    seconds = best_seconds({"plain": lambda: plain_chains(sample), "exhaust": visit}, rounds)
+    seconds = best_cpu_seconds({"plain": lambda: plain_chains(sample), "exhaust": visit}, rounds)
     return {
         PLAIN: seconds["plain"] / len(sample) * 1e9,
         "`fuzz.exhaust`": seconds["exhaust"] / visit().cases * 1e9,

@@ -8,16 +8,23 @@ from pathlib import Path
 Work = Callable[[], object]
 
 
-def best_seconds(contestants: Mapping[str, Work], rounds: int) -> dict[str, float]:
+def best_seconds(
+    contestants: Mapping[str, Work], rounds: int, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, float]:
     """The best time of each. They take turns, so that a busy spell on the machine hits them all."""
     best = dict.fromkeys(contestants, float("inf"))
     for _ in range(rounds):
         for name, work in contestants.items():
-            turn_ends = time.perf_counter() + 0.02
-            while (began := time.perf_counter()) < turn_ends:
+            turn_ends = clock() + 0.02
+            while (began := clock()) < turn_ends:
                 work()
-                best[name] = min(best[name], time.perf_counter() - began)
+                best[name] = min(best[name], clock() - began)
     return best
+
+
+def best_cpu_seconds(contestants: Mapping[str, Work], rounds: int) -> dict[str, float]:
+    """For work on one thread of this process, which other programs then disturb less."""
+    return best_seconds(contestants, rounds, time.process_time)
 
 
 def print_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:

@@ -45,6 +45,19 @@ def test_numba(run, longest):
     assert run("numba_solver.py") == [longest, b"%d" % best]
 
 
+def test_numba_caches_a_function_that_is_handed_the_api(run, tmp_path):
+    pytest.importorskip("numba")
+    (tmp_path / "examples/cached.py").write_text(
+        "import numba, numpy\n"
+        "from puyodice import capi\n"
+        "@numba.njit(cache=True)\n"
+        "def deal(game_pairs, out):\n"
+        "    return game_pairs(1, 4, out.ctypes.data) + out[0]\n"
+        "print(deal(capi.game_pairs, numpy.empty(256, 'u1')), len(deal.stats.cache_hits))\n"
+    )
+    assert [run("cached.py"), run("cached.py")] == [[b"2", b"0"], [b"2", b"1"]]
+
+
 @needs_cc
 def test_cython(run, longest):
     pytest.importorskip("Cython")

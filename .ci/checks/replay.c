@@ -167,8 +167,8 @@ static void replay_children(void) {
         outcomes got = blank_outcomes(count, b.size);
         /* Children that do not pop are the caller's to write. */
         for (size_t i = 0; i < count; i++) {
-            if (right.chains[i]) continue;
             got.chains[i] = 0, got.scores[i] = 0;
+            if (right.chains[i]) continue;
             memcpy(got.finals + i * b.size, right.finals + i * b.size, b.size);
         }
         k->resolve_children(&b.rules, packed(k, b, b.cells, 0, 0), b.count, pairs, 2, starts, count,

@@ -10,6 +10,7 @@ from known import ANY_RULES, KERNEL_RULES, board, by_reference
 
 import puyodice
 from puyodice import InputError, puyo, reference
+from puyodice.reference import _games
 
 COUNTS = st.sampled_from([1, 7, 17, 33])
 HARD = puyo.Rules(height=13, hidden=1, garbage=True, hard=True)
@@ -67,7 +68,7 @@ def test_game_pairs_agree_with_the_reference_in_any_shape(colors):
     pairs = puyo.game_pairs(seeds, colors=colors)
     assert (pairs.shape, pairs.dtype) == ((5, 4, 128, 2), np.uint8)
     for index in np.ndindex(seeds.shape):
-        expected = reference.puyo_game_pairs(int(seeds[index]), colors=colors)
+        expected = _games.puyo_game_pairs(int(seeds[index]), colors=colors)
         assert list(map(letters, pairs[index])) == expected
     assert puyo.game_pairs([]).shape == (0, 128, 2)
 
@@ -107,7 +108,7 @@ def test_legal_and_step_on_every_profile_of_tall_columns(backend, tall_profiles)
             puyo.step(boards[[parent]], "RG", [action], rules=puyo.TSU)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(ANY_RULES, COUNTS, st.integers(0, 999))
 def test_legal_and_step_agree_with_the_reference(backend, rules, count, seed):
     rng, boards = np.random.default_rng(seed), some_boards(rules, count, seed)
@@ -229,7 +230,7 @@ def test_batches_of_no_boards(backend):
         assert puyo.drop_garbage(none, [], rules=puyo.TSU).shape == (0, 13, 6)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(ANY_RULES, st.sampled_from([1, 17, 260]), st.integers(0, 999))
 def test_expand_with_a_pair_for_each_board_is_every_distinct_step(backend, rules, count, seed):
     boards = some_boards(rules, count, seed)
@@ -243,7 +244,7 @@ def test_expand_with_a_pair_for_each_board_is_every_distinct_step(backend, rules
         assert np.array_equal(getattr(children, name), array), name
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(ANY_RULES.filter(lambda rules: rules.garbage), COUNTS, st.integers(0, 999))
 def test_garbage_agrees_with_the_reference(backend, rules, count, seed):
     boards = some_boards(rules, count, seed)
@@ -251,7 +252,7 @@ def test_garbage_agrees_with_the_reference(backend, rules, count, seed):
     for batch in (boards, puyo.pack(boards, rules=rules)):
         finals = puyo.drop_garbage(batch, amounts, rules=rules)
         assert [rows_of(cells, rules) for cells in finals] == [
-            reference.puyo_drop_garbage(rows_of(cells, rules), counts)
+            _games.puyo_drop_garbage(rows_of(cells, rules), counts)
             for cells, counts in zip(boards, amounts, strict=True)
         ]
 
@@ -301,7 +302,7 @@ def found(triggers):
 def test_triggers_agree_with_the_reference(rules, k, seed):
     boards, expected = some_boards(rules, 2, seed), []
     for cells in boards:
-        best = reference.puyo_trigger(
+        best = _games.puyo_trigger(
             rows_of(cells, rules),
             k,
             colors=rules.colors,

@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 from puyodice._base.arrays import Bytes, first_outside, integers
 from puyodice._base.errors import whole_number
 from puyodice._base.parallel import for_each_slice
-from puyodice._base.seeds import checked_cases
 from puyodice._core.puyo import moves
 
 _LAST_SEED = 65_535
+_MOST_SEEDS = 1 << 28  # Their pairs fill 64 GiB.
 _PAIRS = 128
 _SEEDS_AT_ONCE = 1024
 
@@ -24,7 +24,7 @@ def game_pairs(seeds: ArrayLike, *, colors: int = 4, threads: int | None = None)
     if isinstance(seeds, int):
         seeds = whole_number("a seed", seeds, 0, _LAST_SEED)
     given = integers("seeds", seeds)
-    checked_cases(0, given.size, 2 * _PAIRS)
+    whole_number("the number of seeds", given.size, 0, _MOST_SEEDS)
     if (outside := first_outside(given, 0, _LAST_SEED)) is not None:
         whole_number("a seed", given[outside], 0, _LAST_SEED)
     pairs = np.empty((given.size, _PAIRS, 2), np.uint8)

@@ -18,7 +18,6 @@ from puyodice.puyo._board import Board
 from puyodice.puyo._per_board import Pairs, PairsLike, pair_bytes
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for
 from puyodice.puyo._source import CHANGED, Boards, Source
-from puyodice.puyo._triggers import potential as potential
 
 _CHILDREN_TYPES = tuple(map(np.dtype, ["u2", "i8", "u1", "i8", "u1", "?"]))
 
@@ -34,6 +33,9 @@ class Children(Outcomes):
     parents: NDArray[np.int64]
     placements: Bytes
     dead: NDArray[np.bool_]
+
+
+_MAKERS: tuple[type[Children], *tuple[object, ...]] = (Children, np.empty, *_CHILDREN_TYPES)
 
 
 def expand(
@@ -108,13 +110,7 @@ def _expand_alone(
         codes = pair_bytes(pair, rules.colors)
     else:
         codes = bytes(Pairs(pair, rules, 1).part(slice(1)))
-    arrays = expansion.expand_alone(engine, cells, codes, np.empty, _CHILDREN_TYPES)
-    if arrays is None:
-        return None
-    # A frozen dataclass takes longer to set its fields than the core takes to fill them.
-    children = object.__new__(Children)
-    object.__setattr__(children, "__dict__", arrays)
-    return children
+    return expansion.expand_alone(engine, cells, codes, _MAKERS)
 
 
 def _measure(

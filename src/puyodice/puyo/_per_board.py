@@ -1,6 +1,7 @@
 """Arguments that have a value for each board of a batch, or one for all."""
 
 import functools
+from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
@@ -54,7 +55,9 @@ def _checked_pairs(pairs: Any, rules: Rules, count: int) -> bytes | Integers:
 def _has_text(pairs: Any) -> bool:
     if isinstance(pairs, np.ndarray):
         return pairs.ndim == 1 and pairs.dtype.kind in "UOT"
-    return isinstance(pairs, Sequence) and any(isinstance(pair, str | Garbage) for pair in pairs)
+    return isinstance(pairs, list | tuple | deque) and any(
+        isinstance(pair, str | Garbage) for pair in pairs
+    )
 
 
 def numbers_for_boards(

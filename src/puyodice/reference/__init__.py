@@ -4,7 +4,7 @@ It expects well-formed input, and shares no logic with the compiled engines that
 """
 
 from puyodice.reference._dice import dice_run, dice_tops
-from puyodice.reference._games import puyo_drop_garbage, puyo_game_pairs, puyo_trigger
+from puyodice.reference._games import puyo_drop_garbage as puyo_drop_garbage
 from puyodice.reference._moves import puyo_place, puyo_placements
 from puyodice.reference._puyo import puyo_chains, puyo_simulate
 
@@ -12,10 +12,7 @@ __all__ = [
     "dice_run",
     "dice_tops",
     "puyo_chains",
-    "puyo_drop_garbage",
-    "puyo_game_pairs",
     "puyo_place",
     "puyo_placements",
     "puyo_simulate",
-    "puyo_trigger",
 ]

@@ -1,10 +1,9 @@
-from collections.abc import Callable
 from typing import TypeVar
 
 from puyodice._core.memory import _Buffer
 from puyodice._core.puyo.engine import Engine
 
-_Array = TypeVar("_Array")
+_Children = TypeVar("_Children")
 
 def count_children(engine: Engine, packed: _Buffer, count: int, pairs: _Buffer) -> int: ...
 def expand(
@@ -18,9 +17,5 @@ def expand(
 ) -> int: ...
 def finish(engine: Engine, count: int, arrays: tuple[_Buffer, ...]) -> None: ...
 def expand_alone(
-    engine: Engine,
-    cells: bytes,
-    pair: bytes,
-    empty: Callable[..., _Array],
-    types: tuple[object, ...],
-) -> dict[str, _Array] | None: ...
+    engine: Engine, cells: bytes, pair: bytes, makers: tuple[type[_Children], *tuple[object, ...]]
+) -> _Children | None: ...

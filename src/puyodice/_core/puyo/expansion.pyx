@@ -1,5 +1,6 @@
 """Every placement of a pair on every board of a batch."""
 
+from cpython.object cimport PyObject_GenericSetAttr
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
@@ -30,14 +31,19 @@ from puyodice._core.puyo.packed cimport (
 from puyodice._core.puyo.placing cimport cell_at, death_cell, list_placements, place_on_cells
 from puyodice.capi cimport puyodice_field, puyodice_rules
 
+cdef tuple FIELDS = ("chains", "score", "boards", "parents", "placements", "dead")
+cdef object new_object = object.__new__
+
 cdef enum:
     MAX_PLACEMENTS = 4 * MAX_WIDTH
 
-# The placements on a board with no tall column, for a pair of one colour or of two.
-cdef struct Plan:
-    size_t count
-    uint8_t labels[2 * MAX_PLACEMENTS]
-    uint8_t landings[MAX_PLACEMENTS][2]  # Of the pivot and the child, in `find_free_cells`.
+# What is the same for every parent. The first three are for a pair of one colour, then of two,
+# on a board with no tall column.
+cdef struct Plans:
+    size_t counts[2]
+    uint8_t actions[2][MAX_PLACEMENTS]
+    uint8_t labels[2][2 * MAX_PLACEMENTS]
+    uint8_t landings[MAX_PLACEMENTS][2]  # Of an action's pivot and child, in `find_free_cells`.
 
 
 cdef inline void write_label(
@@ -49,35 +55,33 @@ cdef inline void write_label(
         labels[2 * i], labels[2 * i + 1] = <uint8_t>(placement // 4), <uint8_t>(placement % 4)
 
 
-cdef void make_plans(const puyodice_rules *rules, bint as_actions, Plan *plans) noexcept nogil:
+cdef void make_plans(const puyodice_rules *rules, bint as_actions, Plans *plans) noexcept nogil:
     cdef int32_t flat[MAX_WIDTH]
-    cdef uint8_t placements[MAX_PLACEMENTS]
     cdef pd_drops drops
-    cdef Plan *plan
-    cdef int two_colors
+    cdef int kind, action
     cdef size_t i
     memset(flat, 0, sizeof(flat))
-    for two_colors in range(2):
-        plan = plans + two_colors
-        plan.count = list_placements(rules, flat, 0, two_colors, placements)
-        for i in range(plan.count):
-            write_label(plan.labels, i, placements[i], as_actions)
-            drops = pd_drops_for(placements[i], 0, 1)
-            plan.landings[i][drops.colors[0]] = <uint8_t>(2 * drops.columns[0])
-            plan.landings[i][drops.colors[1]] = <uint8_t>(
-                2 * drops.columns[1] + (drops.columns[0] == drops.columns[1])
-            )
+    for kind in range(2):
+        plans.counts[kind] = list_placements(rules, flat, 0, kind, plans.actions[kind])
+        for i in range(plans.counts[kind]):
+            write_label(plans.labels[kind], i, plans.actions[kind][i], as_actions)
+    for action in range(4 * rules.width):
+        drops = pd_drops_for(action, 0, 1)
+        plans.landings[action][drops.colors[0]] = <uint8_t>(2 * drops.columns[0])
+        plans.landings[action][drops.colors[1]] = <uint8_t>(
+            2 * drops.columns[1] + (drops.columns[0] == drops.columns[1])
+        )
 
 
 cdef inline bint is_low(const Packed *boards, size_t board) noexcept nogil:
-    """A quick test that every placement is reachable, and that no puyo will be discarded."""
+    """A quick test that every placement is reachable."""
     cdef unsigned rows = 0
     cdef int column
-    if not boards.blocks or boards.rules.height < 2:
+    if not boards.blocks:
         return False
     for column in range(PD_WIDTH):
         rows |= occupied_in(boards.blocks + board // PD_BLOCK, column, board % PD_BLOCK)
-    return not rows >> min(pd_death_row(boards.rules), boards.rules.height - 2)
+    return not rows >> pd_death_row(boards.rules)
 
 
 cdef inline size_t placements_of(
@@ -89,7 +93,7 @@ cdef inline size_t placements_of(
 
 
 cdef inline void find_free_cells(const Packed *boards, size_t board, int32_t *free) noexcept nogil:
-    """The lowest two empty cells of each column of a low board."""
+    """The lowest two empty cells of each column; negative above the board."""
     cdef int32_t heights[PD_WIDTH]
     cdef int column
     lane_heights(boards.blocks + board // PD_BLOCK, board % PD_BLOCK, heights)
@@ -100,35 +104,39 @@ cdef inline void find_free_cells(const Packed *boards, size_t board, int32_t *fr
 
 cdef inline size_t add_children(
     const Children *out, const Packed *boards, size_t board, const uint8_t *cells,
-    size_t readable, const uint8_t *pair, const Plan *plans, const pd_kernel *kernel,
+    size_t readable, const uint8_t *pair, const Plans *plans, const pd_kernel *kernel,
 ) noexcept nogil:
     """Writes each child as it lands, and returns how many."""
     cdef uint8_t pivot = pair[0], partner = pair[1]
-    cdef const Plan *plan = plans + (pivot != partner)
-    cdef size_t size = boards.size, count = plan.count, label = 2 - out.as_actions, i
+    cdef int kind = pivot != partner, cell
+    cdef size_t size = boards.size, room = out.room - out.made, count = plans.counts[kind], i
+    cdef size_t label = 2 - out.as_actions
     cdef uint8_t *child = out.boards + out.made * size
     cdef uint8_t *labels = out.placements + out.made * label
-    cdef uint8_t placements[MAX_PLACEMENTS]
+    cdef const uint8_t *actions = plans.actions[kind]
+    cdef uint8_t reachable[MAX_PLACEMENTS]
     cdef int32_t free[2 * PD_WIDTH]
-    # A padded copy reads past the parent, and runs into the next child's place.
-    if (
-        is_low(boards, board)
-        and readable >= PD_PADDED_BOARD
-        and (out.room - out.made) * size >= count * size + PD_PADDED_BOARD
-    ):
-        find_free_cells(boards, board, free)
-        memcpy(labels, plan.labels, count * label)
-        kernel.repeat(child, cells, size, count)
+    if is_low(boards, board) and count <= room:
+        memcpy(labels, plans.labels[kind], count * label)
+    else:
+        count, actions = min(placements_of(boards, board, pair, reachable), room), reachable
         for i in range(count):
-            child[free[plan.landings[i][0]]] = pivot
-            child[free[plan.landings[i][1]]] = partner
-            child += size
+            write_label(labels, i, actions[i], out.as_actions)
+    # A padded copy reads past the parent, and runs into the next child's place.
+    if not kernel or min(readable, (room - count) * size) < PD_PADDED_BOARD:
+        for i in range(count):
+            memcpy(child + i * size, cells, size)
+            place_on_cells(boards.rules, child + i * size, actions[i], pivot, partner)
         return count
-    count = min(placements_of(boards, board, pair, placements), out.room - out.made)
+    find_free_cells(boards, board, free)
+    kernel.repeat(child, cells, size, count)
     for i in range(count):
-        write_label(labels, i, placements[i], out.as_actions)
-        memcpy(child, cells, size)
-        place_on_cells(boards.rules, child, placements[i], pivot, partner)
+        cell = free[plans.landings[actions[i]][0]]
+        if cell >= 0:
+            child[cell] = pivot
+        cell = free[plans.landings[actions[i]][1]]
+        if cell >= 0:
+            child[cell] = partner
         child += size
     return count
 
@@ -146,13 +154,13 @@ cdef void add_families(
     cdef uint8_t *dead = out.dead + base
     cdef int64_t *parents
     cdef uint16_t starts[PD_PARENTS + 1]
-    cdef Plan plans[2]
-    make_plans(rules, out.as_actions, plans)
+    cdef Plans plans
+    make_plans(rules, out.as_actions, &plans)
     memset(starts, 0, sizeof(starts))
     for i in range(boards.count):
         made = add_children(
             out, boards, i, cells + i * size, readable - i * size,
-            pairs.codes + i * pairs.stride, plans, kernel,
+            pairs.codes + i * pairs.stride, &plans, kernel,
         )
         parents = out.parents + out.made
         for child in range(made):
@@ -190,12 +198,12 @@ cdef size_t count_children_of(const Packed *boards, Pairs pairs) noexcept nogil:
     cdef uint8_t placements[MAX_PLACEMENTS]
     cdef const uint8_t *pair
     cdef size_t total = 0, board
-    cdef Plan plans[2]
-    make_plans(boards.rules, True, plans)
+    cdef Plans plans
+    make_plans(boards.rules, True, &plans)
     for board in range(boards.count):
         pair = pairs.codes + board * pairs.stride
         if is_low(boards, board):
-            total += plans[pair[0] != pair[1]].count
+            total += plans.counts[pair[0] != pair[1]]
         else:
             total += placements_of(boards, board, pair, placements)
     return total
@@ -286,11 +294,11 @@ cdef void add_child_of_field(
 
 
 def expand_alone(
-    Engine engine not None, bytes cells not None, bytes pair not None, empty, tuple types not None
+    Engine engine not None, bytes cells not None, bytes pair not None, tuple makers not None
 ):
-    """The fields of `Children` for one board, or None unless a kernel takes it as it is.
+    """The `Children` of one board, or None unless a kernel takes it as it is.
 
-    `empty` and `types` make the arrays, so that the core need not load NumPy.
+    `makers` is that class, `numpy.empty` and the type of each array: the core imports neither.
     """
     cdef const puyodice_rules *rules = &engine.rules
     cdef const pd_kernel *kernel = engine.kernel
@@ -306,7 +314,7 @@ def expand_alone(
     field_heights(&field, heights)
     cdef size_t room = list_placements(rules, heights, colors[0], colors[1], actions)
     count = <object>room
-    chains, scores, finals, parents, placements, dead = types
+    children_type, empty, chains, scores, finals, parents, placements, dead = makers
     arrays = (
         empty(count, chains),
         empty(count, scores),
@@ -319,7 +327,8 @@ def expand_alone(
     cdef Children out = borrow_children(memory, room, engine.size, arrays)
     while out.made < room:
         add_child_of_field(&out, rules, kernel, parent, field, actions[out.made], colors)
-    return {
-        "chains": arrays[0], "score": arrays[1], "boards": arrays[2],
-        "parents": arrays[3], "placements": arrays[4], "dead": arrays[5],
-    }
+    # A frozen dataclass takes longer to set its fields than all the above.
+    children = new_object(children_type)
+    for i in range(len(FIELDS)):
+        PyObject_GenericSetAttr(children, FIELDS[i], arrays[i])
+    return children

@@ -39,7 +39,8 @@ cdef inline int pack_field(
 
 
 cdef inline int pack_settled_field(
-    const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells, puyodice_field *field
+    const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells,
+    puyodice_field *field,
 ) noexcept nogil:
     cdef int code = pack_field(rules, cells, field)
     return PUYODICE_BAD_FLOATING if not code and kernel.field_floats(field) else code
@@ -49,11 +50,14 @@ cdef inline void unpack_field(
     const puyodice_rules *rules, const puyodice_field *field, uint8_t *cells
 ) noexcept nogil:
     cdef int width = rules.width, height = rules.height, column, row, plane, code
+    cdef uint64_t planes
     for column in range(width):
+        planes = 0
+        for plane in range(PD_PLANES):
+            planes |= <uint64_t>field.planes[plane][column] << 16 * plane
         for row in range(height):
-            code = 0
-            for plane in range(PD_PLANES):
-                code |= (field.planes[plane][column] >> row & 1) << plane
+            # The product moves bit 16 p to bit 30 + p.
+            code = (planes >> row & <uint64_t>0x100010001) * <uint64_t>0x40008001 >> 30 & 7
             cells[(height - 1 - row) * width + column] = <uint8_t>(
                 PUYODICE_GARBAGE if code == PD_GARBAGE else code
             )

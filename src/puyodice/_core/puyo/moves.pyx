@@ -75,7 +75,9 @@ cdef bint play(
             return False
         pair = pairs.codes + board * pairs.stride
         place_on_cells(rules, out.cells + board * boards.size, actions[board], pair[0], pair[1])
-    if resolve_cells(rules, NULL, out.cells, boards.count, False, out.chains, out.scores, out.cells):
+    if resolve_cells(
+        rules, NULL, out.cells, boards.count, False, out.chains, out.scores, out.cells
+    ):
         return False
     for board in range(boards.count):
         out.dead[board] = out.cells[board * boards.size + death_cell(rules)] != 0

@@ -120,9 +120,9 @@ static void batch_chains(const puyodice_rules *rules, const pd_block *blocks, si
                          uint16_t *chains, const uint8_t *upcoming) {
     PD_ALIGNED pool live;
     for (size_t first = 0; first < count; first += PD_SEGMENT) {
-        const pd_block *segment = blocks + first / PD_BLOCK;
+        const pd_block *some = blocks + first / PD_BLOCK;
         const size_t size = at_most(count - first, PD_SEGMENT);
-        if (is_plain(rules)) count_segment(rules, segment, size, chains + first, upcoming, &live, 1);
-        else count_segment(rules, segment, size, chains + first, upcoming, &live, 0);
+        if (is_plain(rules)) count_segment(rules, some, size, chains + first, upcoming, &live, 1);
+        else count_segment(rules, some, size, chains + first, upcoming, &live, 0);
     }
 }

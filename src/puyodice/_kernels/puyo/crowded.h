@@ -27,7 +27,7 @@ PD_INLINE void put_crowded(crowded_steps *waiting, size_t size, int part, lanes 
     lanes_store_picked(waiting->parts[part] + size, v, pick);
 }
 
-/* Takes a group out of each of the last LANES steps, and credits those that have no more to tell. */
+/* Takes a group out of each of the last LANES steps, and credits those that are then known. */
 static void flood_crowded(crowded_steps *waiting, int64_t *scores, size_t limit) {
     const size_t count = at_most(waiting->size, LANES), first = waiting->size - count;
     uint16_t indices[LANES], tens[LANES];

@@ -29,7 +29,7 @@ PD_INLINE pd_leap pd_leap_over(int draws) {
  * but the state that is returned is that of a whole pass. */
 PD_INLINE uint32_t pd_shuffle_pass(uint8_t *pool, uint32_t state, int bits, int blocks) {
     const int length = 1 << bits;
-    /* The two draws of an exchange come from separate chains, so that neither waits for the other. */
+    /* The two draws of an exchange come from separate chains, so that neither has to wait. */
     const pd_leap two = pd_leap_over(2);
     uint32_t x = pd_after(pd_leap_over(1), state), y = pd_after(two, state);
     for (uint8_t *block = pool; block < pool + blocks * length; block += length)

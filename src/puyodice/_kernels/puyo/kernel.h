@@ -58,7 +58,7 @@ typedef struct {
     int (*simulate_cells)(const puyodice_rules *, const uint8_t *cells, size_t count, int settle,
                           uint16_t *chains, int64_t *scores, uint8_t *finals);
 
-    /* Writes 0 or 1 for each of a board's 4 x width actions. With `pairs`, only distinct ones count. */
+    /* Writes 0 or 1 for each of a board's 4 x width actions. With `pairs`, only distinct ones. */
     void (*legal)(const puyodice_rules *, const pd_block *, size_t count, const uint8_t *pairs,
                   size_t pair_stride, uint8_t *masks);
     /* Plays a move and its chain on each board. `to` may be `from`. A board whose action is not
@@ -99,7 +99,9 @@ PD_INLINE int pd_spawn_column(const puyodice_rules *rules) { return (rules->widt
 
 /* A board is dead when the top visible cell of that column is filled. This is its row, from the
  * floor. */
-PD_INLINE int pd_death_row(const puyodice_rules *rules) { return rules->height - rules->hidden - 1; }
+PD_INLINE int pd_death_row(const puyodice_rules *rules) {
+    return rules->height - rules->hidden - 1;
+}
 
 PD_INLINE int pd_child_column(int placement) {
     return placement / 4 + (placement % 4 == PD_CHILD_RIGHT) - (placement % 4 == PD_CHILD_LEFT);
@@ -116,7 +118,8 @@ PD_INLINE pd_drops pd_drops_for(int placement, int pivot, int child) {
  * the column further left, and the lower colour. */
 PD_INLINE int64_t pd_trigger_rank(puyodice_trigger trigger) {
     const int cost = trigger.added << 10 | trigger.column << 5 | trigger.color;
-    return trigger.chains ? (int64_t)trigger.chains << 48 | trigger.score << 20 | (0xFFFFF - cost) : 0;
+    if (!trigger.chains) return 0;
+    return (int64_t)trigger.chains << 48 | trigger.score << 20 | (0xFFFFF - cost);
 }
 
 PD_INLINE puyodice_trigger pd_trigger_of_rank(int64_t rank) {

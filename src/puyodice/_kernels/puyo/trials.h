@@ -105,8 +105,8 @@ static void try_column(trigger_trials *t, scorers *trial, size_t first, const la
             if (!lanes_any(popped[added])) break;
             if (t->made + LANES > TRIALS) rank_trials(t, ranks);
             drop_puyo(&b->column[at], color, all_rows(rules));
-            const size_t count = admit_popping(&t->job, trial, numbered_from(first), &popped[added]);
-            number_trials(t, count, added, at, color);
+            const size_t some = admit_popping(&t->job, trial, numbered_from(first), &popped[added]);
+            number_trials(t, some, added, at, color);
         }
     }
     b->column[at] = before;
