@@ -21,3 +21,7 @@ GRID = np.ma.masked_equal([[0, 7]], 7)
 def test_a_mask_is_never_ignored(call):
     with pytest.raises(InputError, match="masked"):
         call()
+
+
+def test_a_memoryview_is_not_searched_for_masks():
+    assert puyo.chains(memoryview(np.ones((2, 12, 6), np.uint8))).tolist() == [1, 1]

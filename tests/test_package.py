@@ -1,4 +1,4 @@
-import importlib
+import importlib.util
 import inspect
 import pkgutil
 import subprocess
@@ -12,22 +12,29 @@ from puyodice import InputError
 
 PUBLIC = {
     "puyodice": "InputError backends get_include",
-    "puyodice.capi": "DIE FIELD address chains dice_run dice_step field_chains field_hash "
-    "field_heights field_pack field_place field_placements field_simulate field_unpack "
-    "rules_array simulate",
+    "puyodice.capi": "DIE FIELD TRIGGER address chains dice_run dice_step drop_garbage expand "
+    "field_chains field_hash field_heights field_pack field_place field_placements "
+    "field_simulate field_unpack game_pairs legal rules_array simulate step triggers",
     "puyodice.dice": "EAST NORTH SOUTH WEST Die Game Outcome Outcomes random_game random_games run",
+    "puyodice.env": "PuyoEnv PuyoVectorEnv State",
     "puyodice.fuzz": "Census Counterexample Report exhaust run",
     "puyodice.fuzz.strategies": "boards games",
-    "puyodice.judge": "Diagnosis Interrupted Report Verdict check",
-    "puyodice.puyo": "BOJ TSU Board Children Garbage Goal Outcome Outcomes Packed Placement "
-    "Puzzle Rules Solution Step board_with_chains build_chain chains expand hashes heights "
-    "pack potential random_boards simulate solve",
+    "puyodice.judge": "Diagnosis Hint Interrupted Report Verdict check",
+    "puyodice.puyo": "BOJ TSU Board Children Garbage Goal Moved Outcome Outcomes Packed Placement "
+    "Puzzle Replay Rules Solution Step Triggers board_with_chains build_chain chains "
+    "drop_garbage expand game_pairs hashes heights legal pack potential random_boards "
+    "rank_moves simulate solve step triggers",
     "puyodice.reference": "dice_run dice_tops puyo_chains puyo_place puyo_placements puyo_simulate",
 }
+if not importlib.util.find_spec("gymnasium"):
+    del PUBLIC["puyodice.env"]
+
+OPTIONAL_DATA = {"exhaust": ["problem"], "legal": ["pairs"]}
 
 
 def test_the_public_names_are_these():
     names = [m.name for m in pkgutil.walk_packages(puyodice.__path__, "puyodice.")]
+    names = [name for name in names if name != "puyodice.env" or name in PUBLIC]
     modules = [importlib.import_module(n) for n in ["puyodice", *names] if "._" not in n]
     found = {m.__name__: " ".join(m.__all__) for m in modules if hasattr(m, "__all__")}
     assert found == PUBLIC
@@ -45,8 +52,9 @@ def test_public_functions_are_documented_and_take_options_by_keyword(module):
                 for p in inspect.signature(value).parameters.values()
                 if p.default is not p.empty and p.kind is not p.KEYWORD_ONLY
             ]
-            # As on the command line, `exhaust` may leave out its problem.
-            assert positional == ["problem"] * (name == "exhaust"), name
+            assert positional == OPTIONAL_DATA.get(name, []), name
+        elif inspect.isclass(value):
+            assert value.__module__ == module.__name__, "its pickles would name a private module"
 
 
 def loaded_after(code):

@@ -36,7 +36,9 @@ def _is_masked(value: object, depth: int = 3) -> bool:
     masked = sys.modules.get("numpy.ma")
     if not masked or isinstance(value, np.ndarray):
         return bool(masked and isinstance(value, masked.MaskedArray))
-    if not (depth and isinstance(value, Sequence) and value) or isinstance(value[0], int | str):
+    if not (depth and isinstance(value, Sequence)) or isinstance(value, memoryview | str):
+        return False
+    if not value or isinstance(value[0], int):
         return False
     return any(_is_masked(item, depth - 1) for item in value)
 
