@@ -35,7 +35,7 @@ class Children(Outcomes):
     dead: NDArray[np.bool_]
 
 
-_MAKERS: tuple[type[Children], *tuple[object, ...]] = (Children, np.empty, *_CHILDREN_TYPES)
+_MAKERS = (np.empty, *_CHILDREN_TYPES)
 
 
 def expand(
@@ -110,7 +110,7 @@ def _expand_alone(
         codes = pair_bytes(pair, rules.colors)
     else:
         codes = bytes(Pairs(pair, rules, 1).part(slice(1)))
-    return expansion.expand_alone(engine, cells, codes, _MAKERS)
+    return expansion.expand_alone(engine, cells, codes, Children, _MAKERS)
 
 
 def _measure(

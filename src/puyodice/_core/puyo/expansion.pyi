@@ -17,5 +17,9 @@ def expand(
 ) -> int: ...
 def finish(engine: Engine, count: int, arrays: tuple[_Buffer, ...]) -> None: ...
 def expand_alone(
-    engine: Engine, cells: bytes, pair: bytes, makers: tuple[type[_Children], *tuple[object, ...]]
+    engine: Engine,
+    cells: bytes,
+    pair: bytes,
+    children_type: type[_Children],
+    makers: tuple[object, ...],
 ) -> _Children | None: ...

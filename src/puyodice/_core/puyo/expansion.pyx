@@ -294,11 +294,12 @@ cdef void add_child_of_field(
 
 
 def expand_alone(
-    Engine engine not None, bytes cells not None, bytes pair not None, tuple makers not None
+    Engine engine not None, bytes cells not None, bytes pair not None, children_type,
+    tuple makers not None,
 ):
     """The `Children` of one board, or None unless a kernel takes it as it is.
 
-    `makers` is that class, `numpy.empty` and the type of each array: the core imports neither.
+    `makers` is `numpy.empty` and the type of each array, so that the core need not load NumPy.
     """
     cdef const puyodice_rules *rules = &engine.rules
     cdef const pd_kernel *kernel = engine.kernel
@@ -314,7 +315,7 @@ def expand_alone(
     field_heights(&field, heights)
     cdef size_t room = list_placements(rules, heights, colors[0], colors[1], actions)
     count = <object>room
-    children_type, empty, chains, scores, finals, parents, placements, dead = makers
+    empty, chains, scores, finals, parents, placements, dead = makers
     arrays = (
         empty(count, chains),
         empty(count, scores),
