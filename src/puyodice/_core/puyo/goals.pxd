@@ -56,7 +56,7 @@ cdef inline void count_cells(const uint8_t *cells, size_t size, Stock *stock) no
             stock.of[cells[i] if cells[i] < PD_HARD_CELL else 0] += 1
 
 
-cdef inline bint has_hope(
+cdef inline bint counts_allow(
     const puyodice_rules *rules, const pd_goal *goal, int tally, const Stock *present,
     const Stock *to_come,
 ) noexcept nogil:

@@ -16,7 +16,7 @@ from puyodice._core.puyo.field cimport pack_field, unpack_field
 from puyodice._core.puyo.goals cimport (
     PD_PUYOS_IN_TOTAL,
     Stock,
-    has_hope,
+    counts_allow,
     pd_kinds,
     pd_measure,
     resolve_for_goal,
@@ -173,7 +173,7 @@ cdef class Search:
         cdef Stock present, to_come
         count_puyos(&self.layout, node, &present)
         self.count_to_come(depth, last, &to_come)
-        return has_hope(
+        return counts_allow(
             self.layout.rules, &self.goal, tally_of(&self.layout, node), &present, &to_come
         )
 
