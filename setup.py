@@ -1,6 +1,7 @@
 """The compiled extensions. Everything else is in pyproject.toml."""
 
 import os
+import re
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
@@ -26,9 +27,12 @@ def paths(*patterns: str) -> list[str]:
 
 
 def extension(source: str) -> Extension:
+    """A module's first line may name its C files, as in `# kernels: dice/roller.c`."""
+    named = re.match(r"# kernels: (.*)", Path(source).read_text(encoding="utf-8"))
+    kernels = paths(*(f"_kernels/{name}" for name in named[1].split())) if named else []
     return Extension(
         ".".join(Path(source).with_suffix("").parts[1:]),
-        [source],
+        [source, *kernels],
         include_dirs=paths("_kernels", "include"),
         depends=paths("_kernels/**/*.h", "include/*.h"),
         extra_compile_args=FLAGS,

@@ -4,6 +4,7 @@ import json
 
 from puyodice import puyo, reference
 from puyodice.reference import _puzzles
+from puyodice.reference.internal import puyo_drop_garbage
 
 HARD_TSU = puyo.Rules(height=13, hidden=1, garbage=True, hard=True)
 
@@ -51,7 +52,7 @@ def assert_replays(board, queue, solution):
             assert placements[0] in reference.puyo_placements(rows, step, hidden=board.rules.hidden)
             rows = reference.puyo_place(rows, step, placements.pop(0))
         else:
-            rows = reference.puyo_drop_garbage(rows, step.counts)
+            rows = puyo_drop_garbage(rows, step.counts)
         chains, score, rows, _ = reference.puyo_simulate(rows, **_plain(board.rules)._asdict())
         if not placements:
             break

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "dice/roller.h"
-#include "puyo/game_pairs.h"
+#include "puyo/generators/game_pairs.h"
 #include "puyo/kernel.h"
 
 enum { BOARDS = 1, CHILDREN, MOVES, TRIGGERS, PAIRS, GAMES, POISON = 0xEE };

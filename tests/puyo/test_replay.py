@@ -10,6 +10,7 @@ from known import board
 
 from puyodice import InputError, puyo, reference
 from puyodice.puyo import TSU, Board, Garbage, Replay, Rules
+from puyodice.reference.internal import puyo_drop_garbage
 
 HARD_TSU = Rules(height=13, hidden=1, garbage=True, hard=True)
 EMPTY = Board.empty(rules=TSU)
@@ -38,7 +39,7 @@ def test_a_game_goes_as_on_the_reference(seed):
     rows, score, placements = str(game.board).split(), 0, iter(game.placements)
     for step, outcome in zip(game.queue, game.outcomes, strict=False):
         if isinstance(step, Garbage):
-            rows = reference.puyo_drop_garbage(rows, step.counts)
+            rows = puyo_drop_garbage(rows, step.counts)
         else:
             rows = reference.puyo_place(rows, step, next(placements))
         result = reference.puyo_simulate(rows, hidden=1)

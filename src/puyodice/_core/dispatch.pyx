@@ -1,4 +1,4 @@
-# distutils: sources = src/puyodice/_kernels/backends/dispatch.c
+# kernels: backends/dispatch.c
 """The back ends that this CPU can run."""
 
 cdef extern from "backends/backends.h":

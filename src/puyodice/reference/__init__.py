@@ -4,7 +4,6 @@ It expects well-formed input, and shares no logic with the compiled engines that
 """
 
 from puyodice.reference._dice import dice_run, dice_tops
-from puyodice.reference._games import puyo_drop_garbage as puyo_drop_garbage
 from puyodice.reference._moves import puyo_place, puyo_placements
 from puyodice.reference._puyo import puyo_chains, puyo_simulate
 

@@ -1,4 +1,4 @@
-# distutils: sources = src/puyodice/_kernels/dice/roller.c
+# kernels: dice/roller.c
 """The dice roller: one move, one game, and batches."""
 
 from libc.stdint cimport uint8_t, uint64_t

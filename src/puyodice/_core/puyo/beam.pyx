@@ -1,5 +1,5 @@
-# distutils: sources = src/puyodice/_kernels/puyo/appraisal.c src/puyodice/_kernels/puyo/beam.c
-"""The steps of a beam search in the kernel's layout. _kernels/puyo/beam.h describes them."""
+# kernels: puyo/beam/appraisal.c puyo/beam/beam.c
+"""The steps of a beam search in the kernel's layout. _kernels/puyo/beam/beam.h describes them."""
 
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
@@ -11,7 +11,7 @@ from puyodice._core.puyo.kernel cimport blocks_for, pd_kernel
 from puyodice.capi cimport puyodice_rules
 
 
-cdef extern from "puyo/beam.h" nogil:
+cdef extern from "puyo/beam/beam.h" nogil:
     enum:
         PD_WEIGHTS
         PD_MOST_KEYS

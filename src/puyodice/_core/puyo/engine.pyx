@@ -1,4 +1,4 @@
-# distutils: sources = src/puyodice/_kernels/puyo/kernel.c
+# kernels: puyo/kernel.c
 """Rules, joined to the back end that will run them."""
 
 cimport cython

@@ -7,7 +7,7 @@ from puyodice._core.puyo.kernel cimport PD_HARD_CELL
 from puyodice.capi cimport puyodice_rules
 
 
-cdef extern from "puyo/solver.h" nogil:
+cdef extern from "puyo/solver/solver.h" nogil:
     ctypedef enum pd_measure:
         PD_NO_MEASURE
         PD_CHAIN_LENGTH

@@ -74,7 +74,7 @@ cdef extern from "puyo/kernel.h" nogil:
     puyodice_trigger pd_trigger_of_rank(int64_t)
 
 
-cdef extern from "puyo/game_pairs.h" nogil:
+cdef extern from "puyo/generators/game_pairs.h" nogil:
     enum:
         PD_DEALT
 

@@ -1,5 +1,5 @@
 # The solver's nodes: a board, the goal's running total, and a stamp. With a back end they are laid
-# out as _kernels/puyo/solver.h says; for the flood fill they hold cells.
+# out as _kernels/puyo/solver/solver.h says; for the flood fill they hold cells.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -19,7 +19,7 @@ from puyodice._core.puyo.placing cimport (
 from puyodice.capi cimport PUYODICE_GARBAGE, puyodice_rules
 
 
-cdef extern from "puyo/solver.h" nogil:
+cdef extern from "puyo/solver/solver.h" nogil:
     enum:
         PD_CLOSED
         PD_OPEN

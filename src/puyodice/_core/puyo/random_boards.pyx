@@ -1,4 +1,4 @@
-# distutils: sources = src/puyodice/_kernels/puyo/generator.c src/puyodice/_kernels/puyo/deep.c
+# kernels: puyo/generators/generator.c puyo/generators/deep.c
 """Seeded boards of each kind. Case i of a seed must never change."""
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
@@ -12,7 +12,7 @@ from puyodice._core.puyo.engine cimport Engine
 from puyodice.capi cimport puyodice_rules
 
 
-cdef extern from "puyo/generator.h" nogil:
+cdef extern from "puyo/generators/generator.h" nogil:
     enum:
         PD_STABLE
         PD_DRAFTS
@@ -20,7 +20,7 @@ cdef extern from "puyo/generator.h" nogil:
     const pd_generator *pd_generator_for(int)
 
 
-cdef extern from "puyo/deep.h" nogil:
+cdef extern from "puyo/generators/deep.h" nogil:
     int pd_deep_family_size(const puyodice_rules *)
     size_t pd_deep_scratch(const puyodice_rules *)
     int pd_deep_longest(const puyodice_rules *, uint64_t, void *, int)

@@ -1,4 +1,4 @@
-# distutils: sources = src/puyodice/_kernels/puyo/solver.c
+# kernels: puyo/solver/solver.c
 """A puzzle, ready to be searched: its turns, its goal, and the children of its nodes."""
 
 cimport cython

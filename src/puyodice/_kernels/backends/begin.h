@@ -43,5 +43,6 @@
 
 #ifdef LANES
 #include "logic.h"
+#include "numbering.h"
 #include "transpose.h"
 #endif

@@ -8,14 +8,14 @@
 #include "score.h"
 #include "placing.h"
 #include "single.h"
-#include "convert.h"
-#include "picking.h"
-#include "count.h"
-#include "crowded.h"
-#include "resolver.h"
-#include "simulate.h"
-#include "moves.h"
-#include "trials.h"
+#include "batch/convert.h"
+#include "batch/picking.h"
+#include "batch/count.h"
+#include "batch/crowded.h"
+#include "batch/resolver.h"
+#include "batch/simulate.h"
+#include "batch/moves.h"
+#include "batch/trials.h"
 
 const pd_kernel PD_TABLE(pd_kernel) = {
     pack, unpack, batch_chains, batch_simulate, simulate_cells,

@@ -1,7 +1,7 @@
 """The weights of the native evaluation. bench/tune.py finds them.
 
 Each has a value for the start of a game and one for its end, and moves evenly between them. A step
-of a chain is worth about 400. The order is that of _kernels/puyo/appraisal.h.
+of a chain is worth about 400. The order is that of _kernels/puyo/beam/appraisal.h.
 """
 
 Weights = tuple[tuple[int, int], ...]

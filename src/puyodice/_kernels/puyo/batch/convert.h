@@ -167,10 +167,6 @@ static void scatter_boards(const puyodice_rules *rules, const boards *b, const u
                       copies[i] + FULL_SIZE - PD_WIDTH * rules->height, PD_WIDTH);
 }
 
-static const uint16_t LANE_INDEX[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                        11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                        22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-
 static void unpack(const puyodice_rules *rules, const pd_block *blocks, size_t count,
                    uint8_t *cells) {
     for (size_t first = 0; first < count; first += LANES) {

@@ -26,14 +26,6 @@ typedef struct {
     size_t count, lane[LANES];
 } picker;
 
-static uint32_t lanes_nonzero(lanes v) {
-    uint16_t each[LANES];
-    uint32_t chosen = 0;
-    lanes_store(each, v);
-    for (int i = 0; i < LANES; i++) chosen |= (uint32_t)(each[i] != 0) << i;
-    return chosen;
-}
-
 static picker lanes_picker(uint32_t chosen) {
     picker pick = {0, {0}};
     for (size_t i = 0; i < LANES; i++) pick.lane[pick.count] = i, pick.count += chosen >> i & 1;

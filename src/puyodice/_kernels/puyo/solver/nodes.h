@@ -58,16 +58,7 @@ PD_INLINE void spill(spilled_nodes *to, const nodes *n) {
     EACH_WORD(w) lanes_store(to->words[w], WORD(n, w));
 }
 
-/* The number of the lowest bit that is set, by a de Bruijn sequence. */
-PD_INLINE int lowest_lane(uint32_t chosen) {
-    static const uint8_t lane[32] = {0,  1,  28, 2,  29, 14, 24, 3, 30, 22, 20, 15, 25, 17, 4,  8,
-                                     31, 27, 13, 23, 21, 19, 16, 7, 26, 12, 18, 6,  11, 5,  10, 9};
-    return lane[(uint32_t)((chosen & (0u - chosen)) * UINT32_C(0x077CB531)) >> 27];
-}
-
 #ifdef LANES_CAN_PICK
-PD_INLINE uint32_t lanes_in_use(lanes v) { return lanes_nonzero(v); }
-
 /* Appends the chosen lanes at `size`, and returns the new size. */
 PD_INLINE size_t enqueue(node_pool *to, size_t size, const nodes *n, uint32_t chosen) {
     const picker pick = lanes_picker(chosen);
@@ -75,19 +66,11 @@ PD_INLINE size_t enqueue(node_pool *to, size_t size, const nodes *n, uint32_t ch
     return size + count_chosen(chosen);
 }
 #else
-PD_INLINE uint32_t lanes_in_use(lanes v) {
-    uint16_t each[LANES];
-    uint32_t chosen = 0;
-    lanes_store(each, v);
-    PD_UNROLL for (int i = 0; i < LANES; i++) chosen |= (uint32_t)(each[i] != 0) << i;
-    return chosen;
-}
-
 PD_APART size_t enqueue(node_pool *to, size_t size, const nodes *n, uint32_t chosen) {
     spilled_nodes all;
     spill(&all, n);
     for (; chosen; chosen &= chosen - 1, size++) {
-        const int lane = lowest_lane(chosen);
+        const int lane = pd_lowest_bit(chosen);
         EACH_WORD(w) to->words[w][size] = all.words[w][lane];
     }
     return size;

@@ -4,11 +4,11 @@
 
 #include "backends/begin.h"
 #ifdef LANES
-#include "column.h"
-#include "step.h"
-#include "score.h"
-#include "placing.h"
-#include "hard.h"
+#include "puyo/column.h"
+#include "puyo/step.h"
+#include "puyo/score.h"
+#include "puyo/placing.h"
+#include "puyo/hard.h"
 #include "goal.h"
 #include "bounds.h"
 #include "sift.h"
@@ -24,17 +24,6 @@ typedef struct {
     size_t wins, waiting;
     node_pool pool;
 } expansion;
-
-PD_INLINE lanes lane_numbers(void) {
-    static const uint16_t numbers[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                         11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                         22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return lanes_load(numbers);
-}
-
-PD_INLINE lanes lanes_below(size_t count) {
-    return lanes_greater(lanes_splat((unsigned)count), lane_numbers());
-}
 
 PD_APART lanes still_open(const expansion *x, const boards *b, lanes at_rest) {
     const lanes alive = lanes_without(at_rest, dead_boards(x->rules, b));
@@ -58,8 +47,8 @@ PD_APART void finish(expansion *x, const nodes *n, lanes ended, lanes won) {
     spilled_nodes all;
     lanes_store(verdicts, verdict);
     spill(&all, n);
-    for (uint32_t chosen = lanes_in_use(verdict); chosen; chosen &= chosen - 1) {
-        const int lane = lowest_lane(chosen);
+    for (uint32_t chosen = lanes_nonzero(verdict); chosen; chosen &= chosen - 1) {
+        const int lane = pd_lowest_bit(chosen);
         const size_t index = all.words[PD_TALLY_WORD + 1][lane] % HAS_POPPED;
         brood->verdicts[index] = verdicts[lane];
         if (verdicts[lane] == PD_WON) {
@@ -94,8 +83,8 @@ PD_APART void step_pool(expansion *x) {
         EACH_COLUMN(c) n.boards.column[c] = emptied(n.boards.column[c], gone[c]);
         n.label = lanes_or(n.label, where(above(popped, 0), HAS_POPPED));
 
-        living = enqueue(&x->pool, living, &n, lanes_in_use(running));
-        const lanes ended = lanes_without(lanes_below(size - first), above(running, 0));
+        living = enqueue(&x->pool, living, &n, lanes_nonzero(running));
+        const lanes ended = lanes_without(in_first_lanes(size - first), above(running, 0));
         lanes won = ended;
         if (goal.measure != PD_NO_MEASURE)
             won = all_of(won, above(n.label, HAS_POPPED - 1), measure_is_met(&goal, n.tally));
@@ -107,7 +96,7 @@ PD_APART void step_pool(expansion *x) {
 PD_APART void expand_lanes(expansion *x, const pd_turn *turn, size_t first) {
     const pd_brood *const brood = x->brood;
     const lanes rows = all_rows(x->rules);
-    const lanes visible = masks_for(x->rules).visible, real = lanes_below(brood->count - first);
+    const lanes visible = masks_for(x->rules).visible, real = in_first_lanes(brood->count - first);
     contacts of_pivot, of_child;
     reach reachable;
     nodes n;
@@ -140,8 +129,8 @@ PD_APART void expand_lanes(expansion *x, const pd_turn *turn, size_t first) {
         }
         lanes_store(brood->verdicts + index, where(open, PD_OPEN));
         if (lanes_any(unsure)) {
-            n.label = lanes_add(lanes_splat((unsigned)index), lane_numbers());
-            x->waiting = enqueue(&x->pool, x->waiting, &n, lanes_in_use(unsure));
+            n.label = numbered_from(index);
+            x->waiting = enqueue(&x->pool, x->waiting, &n, lanes_nonzero(unsure));
             while (x->waiting >= POOL) step_pool(x);
         }
         *one = one_before, *other = other_before;

@@ -165,7 +165,7 @@ static void score_children(const pd_beam *beam, const uint32_t *slots, size_t co
         if (chains[i] > fired->chain || (chains[i] == fired->chain && score > fired->score))
             fired->chain = chains[i], fired->score = score, fired->origin = origin_of(slots[i]);
         EACH_OPENING(rest, openings_of(beam, slots[i])) {
-            uint32_t *best = fired->by_opening + first_of(rest);
+            uint32_t *best = fired->by_opening + pd_lowest_bit(rest);
             *best = score > *best ? score : *best;
         }
     }
@@ -249,14 +249,14 @@ static void lift_laggards(pd_beam *beam, int *lifts) {
     memset(best, 0, sizeof beam->best_by_opening);
     for (size_t i = 0; i < beam->listed; i++)
         EACH_OPENING(rest, beam->listed_openings[i]) {
-            uint16_t *of_opening = best + first_of(rest);
+            uint16_t *of_opening = best + pd_lowest_bit(rest);
             *of_opening = beam->values[i] > *of_opening ? beam->values[i] : *of_opening;
         }
     for (int i = 0; i < PD_PLACEMENTS; i++) highest = best[i] > highest ? best[i] : highest;
     for (int i = 0; i < PD_PLACEMENTS; i++) lifts[i] = (highest - best[i]) * beam->fairness / 256;
     for (size_t i = 0; beam->fairness && i < beam->listed; i++) {
         uint16_t *value = beam->values + i;
-        if (*value) *value = (uint16_t)(*value + lifts[first_of(beam->listed_openings[i])]);
+        if (*value) *value = (uint16_t)(*value + lifts[pd_lowest_bit(beam->listed_openings[i])]);
     }
 }
 
@@ -276,7 +276,7 @@ void pd_beam_select(pd_beam *beam) {
             const uint32_t trigger = beam->triggers[pick];
             const int share = beam->outlook.weights[PD_INHERITED];
             const int inherited = worth_of_trigger(beam, trigger) * share / 256 +
-                                  lifts[first_of(beam->listed_openings[pick])];
+                                  lifts[pd_lowest_bit(beam->listed_openings[pick])];
             copy_board(beam->boards, at, beam->listed_boards, pick);
             beam->hashes[at] = hash;
             beam->origins[at] = origin_of(beam->slots[pick]);

@@ -3,14 +3,7 @@
 #ifndef PD_SOLVER_H
 #define PD_SOLVER_H
 
-#include "kernel.h"
-
-/* Keeps the build quick: the compiler would otherwise make one vast function. */
-#ifdef _MSC_VER
-#define PD_APART static __declspec(noinline)
-#else
-#define PD_APART static __attribute__((noinline))
-#endif
+#include "puyo/kernel.h"
 
 typedef enum {
     PD_NO_MEASURE,

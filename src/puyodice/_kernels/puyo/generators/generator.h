@@ -2,7 +2,7 @@
 #ifndef PD_GENERATOR_H
 #define PD_GENERATOR_H
 
-#include "kernel.h"
+#include "puyo/kernel.h"
 
 enum { PD_MIXED, PD_RAGGED, PD_FULL, PD_CLUSTERED, PD_STABLE };
 enum { PD_DRAFTS = 128 };

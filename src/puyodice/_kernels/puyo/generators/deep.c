@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "kernel.h"
+#include "puyo/kernel.h"
 #include "wedge.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef PD_APPRAISAL_H
 #define PD_APPRAISAL_H
 
-#include "kernel.h"
+#include "puyo/kernel.h"
 
 /* How puyos of one colour lie to each other. */
 enum { PD_STACKED, PD_ABREAST, PD_TRIPLES, PD_DIAGONAL, PD_GAPPED, PD_LONE, PD_OPEN, PD_LINKS };

@@ -3,9 +3,9 @@
 
 #include "backends/begin.h"
 #ifdef LANES
-#include "column.h"
-#include "step.h"
-#include "placing.h"
+#include "puyo/column.h"
+#include "puyo/step.h"
+#include "puyo/placing.h"
 #include "worth.h"
 #include "prospects.h"
 

@@ -57,11 +57,3 @@ PD_INLINE size_t first_seen(uint64_t *seen, int bits, uint64_t hash, size_t numb
         if (!((seen[at] ^ check) >> NUMBER_BITS)) return (size_t)(seen[at] ^ check) - 1;
     }
 }
-
-/* The number of the lowest bit that is set. Powers of two all differ modulo 37. */
-PD_INLINE int first_of(uint32_t bits) {
-    static const uint8_t BIT[37] = {0,  0,  1,  26, 2,  23, 27, 0, 3,  16, 24, 30, 28,
-                                    11, 0,  13, 4,  7,  17, 0,  25, 22, 31, 15, 29, 10,
-                                    12, 6,  0,  21, 14, 9,  5,  20, 8,  19, 18};
-    return BIT[(bits & (0u - bits)) % 37];
-}
