@@ -45,6 +45,7 @@ def read(problem, text):
         "Sample/------/{}/------",
         "############/Board/{}",
         "Posted 2024-01-05/N M x y K/#1/{}",
+        "Round 1 game 2 try 3/{}",
         "title/" * 100 + "{}",
     ],
     ids=lambda frame: ascii(frame[:30]),

@@ -74,6 +74,9 @@ def write_games(shape: tuple[int, int], length: int, count: int = 64) -> None:
     write(played.tops, played.rolled, np.hstack([played.positions, played.faces]), played.grids)
 
 
+# Not last: the check that spoils the last answer also runs on back ends without a roller.
+for shape, length in [((20, 20), 1000), ((1, 7), 5), ((181, 181), 333), ((3, 2), 32)]:
+    write_games(shape, length)
 write_boards(puyo.BOJ, 40_003)  # More than one segment, and a part of a block.
 write_boards(puyo.TSU, 20_001)
 write_boards(replace(puyo.TSU, clear_hidden_garbage=True), 5_000)
@@ -87,5 +90,3 @@ write_moves(puyo.TSU, 33_003)
 write_moves(puyo.Rules(width=4, height=7, colors="RGB", garbage=True), 1_001)
 for seed, colors in [(0, 3), (34_066, 4), (65_535, 5)]:
     write(PAIRS, seed, colors, puyo.game_pairs(seed, colors=colors))
-for shape, length in [((20, 20), 1000), ((1, 7), 5), ((181, 181), 333), ((3, 2), 32)]:
-    write_games(shape, length)

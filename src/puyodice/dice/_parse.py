@@ -161,7 +161,7 @@ def _could_be_header(text: str) -> bool:
     text, numbers = " ".join(first), sum(bool(_NUMBER.fullmatch(word)) for word in first)
     if text[0].isdigit() and not any(map(str.isalpha, text)):
         return True
-    if numbers >= 3 and 2 * numbers >= len(first):
+    if numbers >= 3 and 2 * numbers > len(first):
         return True
     # A date is one number, and a letter alone may be a slip for one.
     items = len(re.findall(r"\d+(?:[-/:.]\d+)*|\b[^\W\d]\b", text))

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias, final
 
 from numpy.typing import NDArray
 
@@ -9,21 +9,22 @@ PAIR_LIMIT: int
 
 _Kinds: TypeAlias = tuple[int, bool]
 
+@final
 class Search:
     pairs: int
     node_size: int
     remembered: int
     is_vectorized: bool
     opening_win: tuple[int, int, bytes] | None
-    def __init__(
-        self,
+    def __new__(
+        cls,
         engine: Engine,
         backend: str,
         cells: bytes,
         goal: tuple[int, int, bool, _Kinds, _Kinds],
         opening: Sequence[int] | None,
         turns: list[tuple[Sequence[int] | None, int, int]],
-    ) -> None: ...
+    ) -> Self: ...
     def paths(self, pairs: int) -> float: ...
     def use_table(self, zeros: bytearray | NDArray[Any], shared: bool) -> None: ...
     def first_node(self) -> bytes: ...
