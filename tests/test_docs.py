@@ -46,6 +46,8 @@ def run_console(block):
 @pytest.mark.skipif(sys.platform == "win32", reason="the commands are written for a POSIX shell")
 @each_page
 def test_examples(page, tmp_path, monkeypatch):
+    if page.name == "environment.md":
+        pytest.importorskip("gymnasium")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -1,3 +1,4 @@
+import contextlib
 import importlib.util
 import inspect
 import pkgutil
@@ -34,8 +35,10 @@ OPTIONAL_DATA = {"exhaust": ["problem"], "legal": ["pairs"]}
 
 def test_the_public_names_are_these():
     names = [m.name for m in pkgutil.walk_packages(puyodice.__path__, "puyodice.")]
-    names = [name for name in names if name != "puyodice.env" or name in PUBLIC]
-    modules = [importlib.import_module(n) for n in ["puyodice", *names] if "._" not in n]
+    modules = [puyodice]
+    for name in names:
+        with contextlib.suppress(ModuleNotFoundError):  # It needs an extra.
+            modules += [importlib.import_module(name)] if "._" not in name else []
     found = {m.__name__: " ".join(m.__all__) for m in modules if hasattr(m, "__all__")}
     assert found == PUBLIC
 

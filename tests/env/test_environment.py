@@ -263,7 +263,7 @@ def test_only_the_environment_needs_gymnasium():
         "from puyodice import puyo; puyo.Replay(puyo.Board.empty()); import puyodice.env"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False)
-    assert b"pip install 'puyodice[gymnasium]'" in result.stderr.splitlines()[-1]
+    assert b"install puyodice with its [gymnasium] extra" in result.stderr.splitlines()[-1]
 
 
 def test_the_example_learns():

@@ -56,4 +56,4 @@ def test_without_pillow_the_extra_is_named():
     result = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=False
     )
-    assert "pip install 'puyodice[gif]'" in result.stderr.splitlines()[-1]
+    assert "install puyodice with its [gif] extra" in result.stderr.splitlines()[-1]

@@ -4,7 +4,7 @@ try:
     import gymnasium
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "puyodice.env needs Gymnasium: pip install 'puyodice[gymnasium]'", name=error.name
+        "puyodice.env needs Gymnasium: install puyodice with its [gymnasium] extra", name=error.name
     ) from None
 
 from puyodice.env._games import Games as Games  # Not public: pickles of an environment name it.

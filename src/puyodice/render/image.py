@@ -24,7 +24,7 @@ try:
     from PIL import Image, ImageColor, ImageDraw, ImageFont
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "pictures and GIFs need Pillow: pip install 'puyodice[gif]'", name=error.name
+        "pictures and GIFs need Pillow: install puyodice with its [gif] extra", name=error.name
     ) from None
 
 _CELL = 32
