@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import find, settings
+from hypothesis import Phase, find, settings
 from known import by_reference
 
 from puyodice import dice, fuzz, puyo
@@ -109,7 +109,7 @@ def test_a_fault_in_the_kernel_is_not_blamed_on_the_user(monkeypatch):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_strategy_reaches_long_chains(seed):
-    options = settings(max_examples=100, phases=["generate"])
+    options = settings(max_examples=100, phases=[Phase.generate])
     assert find(
         strategies.boards(), lambda b: b.chains() > 16, settings=options, random=random.Random(seed)
     )
