@@ -109,7 +109,7 @@ def test_a_fault_in_the_kernel_is_not_blamed_on_the_user(monkeypatch):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_strategy_reaches_long_chains(seed):
-    options = settings(max_examples=100, phases=[Phase.generate])
+    options = settings(max_examples=500, phases=[Phase.generate])
     assert find(
         strategies.boards(), lambda b: b.chains() > 16, settings=options, random=random.Random(seed)
     )

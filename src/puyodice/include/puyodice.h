@@ -12,7 +12,7 @@
  *   - outputs do not overlap inputs, unless a function says that it works in place;
  *   - a puyodice_field was made by field_pack under the same rules, or is all zero (empty);
  *     any other gives a meaningless result, but never an access out of bounds;
- *   - the thread has 64 KiB of stack to spare.
+ *   - the thread has 100 KiB of stack to spare.
  */
 #ifndef PUYODICE_H
 #define PUYODICE_H
