@@ -50,7 +50,7 @@ def read_board(file: str, rules: str | None, settle: bool, default: str = "boj")
         board = Board.from_url(file, rules=wider, settle=settle)
     else:
         board = read_file(file, lambda stream: internal.read_board(stream, wider, settle))
-    return board if "%" in str(board) else Board._of(board._cells, named)
+    return board if "%" in str(board) else internal.board_of(internal.cells_of(board), named)
 
 
 def read_game(file: str) -> "Game":

@@ -10,6 +10,7 @@ from puyodice._problems.dice import DICE
 from puyodice.cli._common import file_argument, json_option
 from puyodice.cli._input import read_game
 from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
+from puyodice.dice.internal import frames_of
 
 
 @click.command("dice")
@@ -30,7 +31,7 @@ def command(file: str, explain: bool, html: str | None, as_json: bool) -> None:
     """
     check_replay_options(file, explain, html, as_json)
     game = read_game(file)
-    show_replay(game._replay, "Dice rolling" if file == "-" else file, explain, html)
+    show_replay(lambda: frames_of(game), "Dice rolling" if file == "-" else file, explain, html)
     if not as_json:
         sys.stdout.buffer.writelines(DICE.output(game))
         return

@@ -8,6 +8,7 @@ from puyodice._problems.puyo import PUYO
 from puyodice.cli._common import RULE_NAMES, file_argument, json_option, print_json, settle_option
 from puyodice.cli._input import read_board
 from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
+from puyodice.puyo.internal import frames_of
 
 
 @click.command("puyo")
@@ -32,7 +33,7 @@ def command(
     """
     check_replay_options(file, explain, html, as_json)
     board = read_board(file, rules, settle)
-    show_replay(board._replay, "Puyo Puyo" if file == "-" else file, explain, html)
+    show_replay(lambda: frames_of(board), "Puyo Puyo" if file == "-" else file, explain, html)
     if not as_json:
         sys.stdout.buffer.writelines(PUYO.output(board))
         return

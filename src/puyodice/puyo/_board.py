@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
 from puyodice._core.puyo.board import NativeBoard
 from puyodice._core.puyo.engine import Engine
 from puyodice.puyo._formats.text import parse_cells
-from puyodice.puyo._pairs import Pair, Placement, pair_codes
+from puyodice.puyo._pairs import Pair, Placement, checked_placement, pair_codes
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for, name_of, symbols
 
 if TYPE_CHECKING:
@@ -93,14 +93,12 @@ class Board(NativeBoard):
         """The distinct placements that `pair` can reach: of 22, or of 11 if it has one colour."""
         return list(map(_placement, self._placements(*pair_codes(pair, self._rules))))
 
-    def place(self, pair: Pair, placement: tuple[int, int]) -> Board:
-        """The board once `pair` (pivot, then child) has landed, before anything pops."""
-        try:
-            column, rotation = placement
-        except (TypeError, ValueError):
-            raise InputError(f"a placement is (column, rotation), not {brief(placement)}") from None
-        column = whole_number("the column", column, 0, self._rules.width - 1)
-        rotation = whole_number("the rotation", rotation, 0, 3)
+    def place(self, pair: Pair, placement: tuple[int, int] | SupportsIndex) -> Board:
+        """The board once `pair` (pivot, then child) has landed, before anything pops.
+
+        `placement` is (column, rotation), or an action.
+        """
+        column, rotation = checked_placement(placement, self._rules.width)
         cells = self._place(*pair_codes(pair, self._rules), 4 * column + rotation)
         if cells is None:
             raise InputError(why_not_placed(column, rotation, self._rules))
@@ -177,9 +175,7 @@ def why_not_placed(column: int, rotation: int, rules: Rules) -> str:
     return f"placement ({column}, {rotation}) {reason}"
 
 
-@functools.cache
-def _placement(code: int) -> Placement:
-    return Placement(*divmod(code, 4))
+_placement = functools.cache(Placement.from_action)
 
 
 @public_in("puyodice.puyo")

@@ -1,15 +1,17 @@
 """Pairs of puyos, where they go, and queues of them."""
 
 import operator
+import re
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 from puyodice._base.errors import InputError, brief, counted, whole_number
 from puyodice._base.stored import public_in
 from puyodice._core.puyo.flood import HEIGHT_LIMIT, WIDTH_LIMIT
+from puyodice.puyo._notation import EMOJI_STYLE, written_codes
 from puyodice.puyo._rules import GARBAGE, Rules, name_of
 
 QUEUE_LIMIT = 10_000
@@ -25,6 +27,32 @@ class Placement(NamedTuple):
     column: int
     rotation: int
 
+    @property
+    def action(self) -> int:
+        """The one number that batches and environments take: 4 x column + rotation."""
+        column, rotation = checked_placement(self)
+        return 4 * column + rotation
+
+    @classmethod
+    def from_action(cls, action: SupportsIndex) -> Self:
+        return cls(*divmod(whole_number("an action", action, 0, 4 * WIDTH_LIMIT - 1), 4))
+
+
+def checked_placement(placement: Any, width: int = WIDTH_LIMIT) -> tuple[int, int]:
+    """The column and the rotation, from those two or from an action."""
+    try:
+        column, rotation = placement
+    except (TypeError, ValueError):
+        try:
+            action = operator.index(placement)
+        except TypeError:
+            raise InputError(
+                f"a placement is (column, rotation) or an action, not {brief(placement)}"
+            ) from None
+        return divmod(whole_number("the action", action, 0, 4 * width - 1), 4)
+    column = whole_number("the column", column, 0, width - 1)
+    return column, whole_number("the rotation", rotation, 0, 3)
+
 
 @public_in("puyodice.puyo")
 @dataclass(frozen=True)
@@ -34,7 +62,10 @@ class Garbage:
     counts: tuple[int, ...]
 
     def __init__(self, counts: Iterable[int]) -> None:
-        given = list(islice(counts, WIDTH_LIMIT + 1)) if isinstance(counts, Iterable) else []
+        try:
+            given = list(islice(counts, WIDTH_LIMIT + 1))
+        except TypeError:
+            given = []
         if not 1 <= len(given) <= WIDTH_LIMIT:
             raise InputError(f"garbage is a count for each column, not {brief(counts)}")
         checked = (whole_number("a count of garbage", count, 0, HEIGHT_LIMIT) for count in given)
@@ -63,7 +94,8 @@ def pair_codes(pair: Any, rules: Rules, name: str = "a pair") -> tuple[int, int]
         colors, letters = rules.colors.upper(), pair.upper()
         pivot, child = colors.find(letters[0]) + 1, colors.find(letters[1]) + 1
     else:
-        pivot = child = 0
+        found = [written_codes(rules).get(s, 0) for s in pair[:5].replace(EMOJI_STYLE, "")]
+        pivot, child = found if len(found) == 2 else (0, 0)
     if not (0 < pivot <= len(rules.colors) >= child > 0):
         raise InputError(
             f"{name} must be two of the colours {rules.colors}, "
@@ -73,7 +105,7 @@ def pair_codes(pair: Any, rules: Rules, name: str = "a pair") -> tuple[int, int]
 
 
 def checked_queue(queue: Queue, rules: Rules) -> tuple[str, ...]:
-    """Pairs from a list or an array of them, or from text such as "RG BB"."""
+    """Pairs from a list or an array of them, or from text such as "RG BB", "RG/BB" or "rgbb"."""
     return tuple(_pair_text(pair, rules, number) for number, pair in _numbered(queue))
 
 
@@ -89,7 +121,7 @@ def checked_steps(queue: Queue, rules: Rules) -> tuple[str | Garbage, ...]:
 
 def _numbered(queue: Queue) -> list[tuple[int, Pair | Garbage]]:
     try:
-        steps = iter(queue.replace(",", " ").split() if isinstance(queue, str) else queue)
+        steps = iter(_words(queue) if isinstance(queue, str) else queue)
     except TypeError:
         raise InputError(f"the queue must be pairs such as 'RG BB', not {brief(queue)}") from None
     numbered = list(enumerate(islice(steps, QUEUE_LIMIT + 1), 1))
@@ -98,6 +130,14 @@ def _numbered(queue: Queue) -> list[tuple[int, Pair | Garbage]]:
     if not numbered:
         raise InputError("the queue is empty: give pairs such as 'RG BB'")
     return numbered
+
+
+def _words(queue: str) -> Iterator[str]:
+    """Pairs may stand side by side, but a word that would leave a puyo over is kept whole."""
+    for found in re.finditer(r"[^\s,/、]+", queue.replace(EMOJI_STYLE, "")):
+        word = found[0]
+        size = len(word) if len(word) % 2 or GARBAGE in word else 2
+        yield from (word[start : start + size] for start in range(0, len(word), size))
 
 
 def _pair_text(pair: object, rules: Rules, number: int) -> str:

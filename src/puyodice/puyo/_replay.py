@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import itertools
-import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from puyodice._base.errors import InputError, brief, counted, whole_number
+from puyodice._base.errors import InputError, brief, counted
 from puyodice._base.files import write_atomically
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
 from puyodice.puyo._board import Board, Outcome, checked_board
 from puyodice.puyo._formats import urls
 from puyodice.puyo._formats.link import Turn
-from puyodice.puyo._pairs import Garbage, Placement, Queue
+from puyodice.puyo._pairs import Garbage, Placement, Queue, checked_placement
 from puyodice.puyo._puzzle import steps_or_none
 from puyodice.puyo._rules import EMPTY, Rules, death_cell, name_of
 
@@ -141,27 +140,27 @@ class Replay:
             raise InputError(f"a replay is saved as .html, .gif or .svg, not as {brief(path.name)}")
         write_atomically(path, formats[path.suffix.lower()]())
 
-    def _page(self, *, title: str = "Puyo Puyo replay") -> str:
+    def _page(self, title: str = "Puyo Puyo replay") -> str:
         from puyodice.render import html
 
-        return html.page(self._plain(), title=title)
+        return html.page(self._replay(), title=title)
 
     def _gif(self) -> bytes:
         from puyodice.render import gif
 
-        return gif.animation(self._plain())
+        return gif.animation(self._replay())
 
     def _svg(self) -> str:
         from puyodice.render import svg
 
-        return svg.chain(self._plain())
+        return svg.chain(self._replay())
 
     def _repr_html_(self) -> str:
         from puyodice.render import html
 
-        return html.embedded(self._plain())
+        return html.embedded(self._replay())
 
-    def _plain(self) -> PuyoReplay | GameReplay:
+    def _replay(self) -> PuyoReplay | GameReplay:
         from puyodice.render.replay import GameReplay, PuyoFrame, PuyoMove
 
         if not self._queue:
@@ -218,19 +217,11 @@ def _checked_placements(placements: Any, pairs: int, width: int) -> tuple[Placem
         ) from None
     if len(given) > pairs:
         raise InputError(f"there are more placements than the queue's {counted(pairs, 'pair')}")
-    return tuple(_checked_placement(p, f"move {n}", width) for n, p in enumerate(given, 1))
+    return tuple(_checked_placement(p, n, width) for n, p in enumerate(given, 1))
 
 
-def _checked_placement(placement: Any, move: str, width: int) -> Placement:
+def _checked_placement(placement: Any, move: int, width: int) -> Placement:
     try:
-        column, rotation = (
-            placement if isinstance(placement, Iterable) else divmod(operator.index(placement), 4)
-        )
-    except (TypeError, ValueError):
-        raise InputError(
-            f"{move}: a placement is (column, rotation) or an action, not {brief(placement)}"
-        ) from None
-    return Placement(
-        whole_number(f"{move}: the column", column, 0, width - 1),
-        whole_number(f"{move}: the rotation", rotation, 0, 3),
-    )
+        return Placement(*checked_placement(placement, width))
+    except InputError as error:
+        raise InputError(f"move {move}: {error}") from None

@@ -6,6 +6,7 @@ from puyodice._base.lazy import on_first_use
 from puyodice._base.text import Text
 from puyodice.puyo._board import Board
 from puyodice.puyo._formats.text import parse_cells
+from puyodice.puyo._notation import notation_notes as notation_notes
 from puyodice.puyo._pairs import checked_queue as checked_queue
 from puyodice.puyo._pairs import checked_steps as checked_steps
 from puyodice.puyo._rules import BOJ, Rules
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from puyodice.puyo._generate import Kind as Kind
     from puyodice.puyo._puzzle import goal_in as goal_in
     from puyodice.puyo._puzzle import queue_in as queue_in
+    from puyodice.puyo._replay import Replay
+    from puyodice.render.replay import GameReplay, PuyoReplay
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
@@ -37,3 +40,26 @@ def read_board(text: Text, rules: Rules = BOJ, settle: bool = False) -> tuple[Bo
     """A board, and notes on what was assumed or left out."""
     cells, notes = parse_cells(text, rules, settle)
     return Board._of(cells, rules, settle=settle), notes
+
+
+def board_of(cells: bytes, rules: Rules, backend: str | None = None) -> Board:
+    """A board from valid cell codes in reading order, which runs on that back end."""
+    return Board._of(cells, rules, engine=engine_for(rules, backend))
+
+
+def cells_of(board: Board) -> bytes:
+    return board._cells
+
+
+def rows_of(board: Board) -> list[str]:
+    return board._rows()
+
+
+def frames_of(board: Board) -> "PuyoReplay":
+    """The board's chain, as the plain values that `render` takes."""
+    return board._replay()
+
+
+def moves_of(game: "Replay") -> "PuyoReplay | GameReplay":
+    """The same for a whole game."""
+    return game._replay()

@@ -11,9 +11,10 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from puyodice.render import layout
-from puyodice.render.captions import Caption, dice_steps, puyo_captions
-from puyodice.render.palette import ACCENT, EMPTY, INK, puyo_colors
-from puyodice.render.replay import AnyReplay, Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
+from puyodice.render.captions import dice_steps
+from puyodice.render.palette import ACCENT, EMPTY, INK
+from puyodice.render.replay import AnyReplay, Cell, DiceFrame, DiceReplay, GameReplay
+from puyodice.render.scenes import Film, Scene, film_of
 
 Line = list[Segment]
 
@@ -43,31 +44,31 @@ def console() -> Console:
     )
 
 
-def explain(replay: AnyReplay) -> None:
+def explain(replay: AnyReplay | GameReplay) -> None:
     out = console()
-    blocks = _puyo(replay, out.width) if isinstance(replay, PuyoReplay) else _dice(replay)
+    blocks = _dice(replay) if isinstance(replay, DiceReplay) else _puyo(film_of(replay), out.width)
     for block in blocks:
         segments = [part for line in [*block, []] for part in (*_trimmed(line), Segment.line())]
         out.print(Segments(Segment.simplify(segments)))
 
 
-def _puyo(replay: PuyoReplay, room: int) -> Iterator[list[Line]]:
-    start = replay.frames[0].rows
-    colors = puyo_colors(start)
+def _puyo(film: Film, room: int) -> Iterator[list[Line]]:
+    start, colors = film.scenes[0].frame.rows, film.colors
     styles = {symbol: Style(color=color, bold=True) for symbol, color in colors.items()}
     popping = {symbol: Style(color=INK, bgcolor=color) for symbol, color in colors.items()}
-    width = max(3 * len(start[0]) + 2, 20)
+    width = max(3 * len(start[0]) + 2, 20, *(len(scene.caption.heading) for scene in film.scenes))
     per_line = max(1, (room + _GAP) // (width + _GAP))
-    captions = puyo_captions(replay)
 
-    def panel(frame: PuyoFrame, caption: Caption, top: int) -> list[Line]:
-        marked = layout.popping(frame)
+    def panel(scene: Scene, top: int) -> list[Line]:
+        frame, caption, marked = scene.frame, scene.caption, layout.popping(scene.frame)
         lines = [[Segment(caption.heading, _BOLD)]]
         for row in range(top, len(frame.rows)):
             wall = Segment(":" if row < frame.hidden else "|", _DIM)
             cells = [
                 Segment(f"[{symbol}]", popping[symbol])
                 if (row, column) in marked
+                else Segment(f"({symbol})", styles[symbol])
+                if (row, column) in scene.landed
                 else Segment(f" {symbol} ", _DIM if symbol == EMPTY else styles[symbol])
                 for column, symbol in enumerate(frame.rows[row])
             ]
@@ -75,10 +76,10 @@ def _puyo(replay: PuyoReplay, room: int) -> Iterator[list[Line]]:
         lines.append([Segment(f"+{'---' * len(start[0])}+", _DIM)])
         return lines + [[Segment(text)] for text in textwrap.wrap(caption.detail, width)]
 
-    for first in range(0, len(replay.frames), per_line):
-        top = layout.first_row(replay.frames[first].rows, keep=1)
-        shown = range(first, min(first + per_line, len(replay.frames)))
-        yield _side_by_side((panel(replay.frames[i], captions[i], top) for i in shown), width)
+    for first in range(0, len(film.scenes), per_line):
+        shown = film.scenes[first : first + per_line]
+        top = min(layout.first_row(scene.frame.rows, keep=1) for scene in shown)
+        yield _side_by_side((panel(scene, top) for scene in shown), width)
 
 
 def _dice(replay: DiceReplay) -> Iterator[list[Line]]:
