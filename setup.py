@@ -1,4 +1,4 @@
-"""The compiled extensions. Everything else is in pyproject.toml."""
+"""The compiled extensions and translations. Everything else is in pyproject.toml."""
 
 import os
 import re
@@ -7,6 +7,7 @@ import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import polib
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -80,7 +81,14 @@ class BuildOnAllCores(build_ext):
         return compiled
 
 
+def compile_translations() -> None:
+    """Beside their sources, where both a wheel and an editable install find them."""
+    for source in map(Path, paths("_base/*.po")):
+        polib.pofile(str(source)).save_as_mofile(str(source.with_suffix(".mo")))
+
+
 if __name__ == "__main__":  # Cython's worker processes import this file.
+    compile_translations()
     setup(
         ext_modules=cythonize(
             [extension(source) for source in paths("_core/**/*.pyx")],

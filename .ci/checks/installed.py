@@ -26,7 +26,6 @@ def check_files() -> None:
         "include/*",
         "_core/**/*.pyi",
         "render/*.js",
-        "**/*.po",
         "**/*.java",
     )
     for pattern in patterns:
@@ -36,6 +35,7 @@ def check_files() -> None:
         }
         assert wanted, pattern
         assert wanted <= held, wanted - held
+    assert "puyodice/_base/ko.mo" in held
     assert not [name for name in held if name.endswith((".c", ".pyx"))]
 
 

@@ -1,4 +1,4 @@
-"""Messages for people, in English or Korean. The translations are in `ko.po`."""
+"""Messages for people, in English or Korean. The build compiles `ko.po`, the translations."""
 
 from __future__ import annotations
 
@@ -76,9 +76,6 @@ def language_of_locale() -> str:
 def _catalogue(language: str) -> NullTranslations:
     from gettext import GNUTranslations
     from importlib.resources import files
-    from io import BytesIO
 
-    import polib
-
-    source = files("puyodice._base").joinpath(f"{language}.po").read_text(encoding="utf-8")
-    return GNUTranslations(BytesIO(polib.pofile(source).to_binary()))
+    with files("puyodice._base").joinpath(f"{language}.mo").open("rb") as file:
+        return GNUTranslations(file)
