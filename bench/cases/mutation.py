@@ -17,7 +17,8 @@ from runners import PROGRAMS, FirstFailure, Suite
 
 from puyodice import dice, puyo
 from puyodice._problems import problem_named
-from puyodice._problems.judging import DEFAULT_CASES, OPENING, PLAIN_CASES, Case, as_lines
+from puyodice._problems.case import Case
+from puyodice._problems.judging import DEFAULT_CASES, PLAIN_CASES, PRETESTS, as_lines
 
 EARLY = 200
 LANGUAGES = {".py": "Python", ".c": "C"}
@@ -96,8 +97,12 @@ def row(label: str, catches: list[Catch | None]) -> str:
     figures = [len(catches), len(exposed)]
     for found in ([c.default for c in exposed], [c.plain for c in exposed]):
         caught = [number for number in found if number]
-        figures += [sum(n <= OPENING for n in caught), sum(n <= EARLY for n in caught), len(caught)]
-    del figures[5]  # The opening is the same in both.
+        figures += [
+            sum(n <= PRETESTS for n in caught),
+            sum(n <= EARLY for n in caught),
+            len(caught),
+        ]
+    del figures[5]  # The pretests are the same in both.
     return f"| {label} | {' | '.join(map(str, figures))} |"
 
 
@@ -124,7 +129,7 @@ def main() -> None:
                             f"{path.name}:{mutant.change}  [{catch or 'not exposed'}]", flush=True
                         )
     print(
-        f"\n| solutions | mutants | exposed | within {OPENING} | within {EARLY} | by default "
+        f"\n| solutions | mutants | exposed | within {PRETESTS} | within {EARLY} | by default "
         f"| plain, within {EARLY} | plain, within {PLAIN_CASES} |\n{'|---' * 8}|"
     )
     for label, catches in (*results.items(), ("all", list(chain(*results.values())))):

@@ -211,3 +211,13 @@ def test_an_interruption_reports_the_failure_and_leaves_nothing_running(name):
         report = json.load(process.stdout)
     assert (process.returncode, report["verdict"], report["minimal"]) == (130, "WA", False)
     assert_all_end(Path("pids"))
+
+
+def test_the_advice_on_a_floating_board_can_be_followed():
+    Path("a.py").write_text(RIGHT["puyo"])
+    empty = "......\n"
+    done = check("puyo", "a.py", "--input", "-", input=empty * 10 + "R.....\n.G....\n")
+    assert (done.returncode, "settle" in done.stderr) == (2, False)
+    assert "line 11, column 1: this puyo floats" in done.stderr
+    assert "move it down" in done.stderr
+    assert check("puyo", "a.py", "--input", "-", input=empty * 11 + "RG....\n").returncode == 0

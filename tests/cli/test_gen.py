@@ -17,8 +17,8 @@ from judge.wrong_programs import RIGHT
 
 from puyodice import InputError
 from puyodice._problems import problem_named
+from puyodice.cli import _pack
 from puyodice.cli.gen import command
-from puyodice.judge import pack
 
 WITHOUT_FINAL_NEWLINE = """\
 import atexit, io, sys
@@ -99,7 +99,7 @@ def test_the_default_pack_is_the_one_that_was_released(problem, digest, monkeypa
 @pytest.mark.parametrize("problem", ["puyo", "dice"])
 def test_a_strong_pack_has_the_cases_of_check(problem, monkeypatch):
     written = {}
-    monkeypatch.setattr(pack, "write_atomically", written.__setitem__)
+    monkeypatch.setattr(_pack, "write_atomically", written.__setitem__)
     names = json.loads(gen(problem, "--strong", "--seed", "3", "--out", "a", "--json").output)[
         "names"
     ]

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -95,6 +94,11 @@ def test_a_planted_fault_in_the_roller_is_found(monkeypatch):
         ({"problem": "dice", "game": GAME, "moves": 10**20}, "sequences.*fuzz"),
         ({"width": 2}, "give width, height and colors"),
         ({"problem": "dice", "moves": 2}, "give a map"),
+        ({**SIZE, "moves": 2}, "game and moves apply to dice, not to puyo"),
+        ({"problem": "dice", "game": GAME, "moves": 2, "colors": 2}, "apply to puyo, not to dice"),
+        ({**SIZE, "progress": 1}, "progress must be a function"),
+        ({**SIZE, "executor": 4}, "executor must be"),
+        ({**SIZE, "checkpoint": 1}, "checkpoint must be a path"),
     ],
 )
 def test_refusals(options, message):
@@ -144,49 +148,52 @@ def test_another_file_is_refused_and_left_alone(tmp_path, old, new, options, mes
 LONG_RUN = ["exhaust", "--width=4", "--height=4", "--colors=3", "--json", "--checkpoint=run.json"]
 
 
-def wait_for_progress(path, process):
-    """Returns once the checkpoint shows work done by a run that is still going."""
-    while process.poll() is None:
-        if path.exists() and json.loads(path.read_text())["done"]:
-            return
-        time.sleep(0.02)
-    pytest.fail("the run ended before it could be disturbed")
+def held_command(*options):
+    """The command, which saves after each range, and after the first waits for a line of input."""
+    script = """
+import contextlib, sys
+from puyodice import cli
+from puyodice.cli import exhaust
+from puyodice.fuzz import _exhaust
+
+def hold(done, first=iter([True])):
+    if next(first, False):
+        print("held", file=sys.stderr, flush=True)
+        input()
+
+exhaust.progress = lambda *_: contextlib.nullcontext(hold)
+_exhaust._SECONDS_BETWEEN_SAVES = -1
+cli.main()
+"""
+    return [sys.executable, "-c", script, *LONG_RUN, *options]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a file that is open cannot be replaced")
-def test_kill_9_loses_nothing(tmp_path, cli, monkeypatch):
-    with monkeypatch.context() as slow:
-        slow.setenv("PUYODICE_BACKEND", "flood")
-        command = [sys.executable, "-m", "puyodice", *LONG_RUN, "--threads=1"]
-        with subprocess.Popen(command, cwd=tmp_path) as process:
-            wait_for_progress(tmp_path / "run.json", process)
-            process.kill()
-    assert (
-        0
-        < sum(count for _, count, _ in json.loads((tmp_path / "run.json").read_text())["tally"])
-        < sum(HISTOGRAM)
-    )
+PIPES = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+
+
+def test_kill_9_loses_nothing(tmp_path, cli):
+    with subprocess.Popen(held_command("--threads=1"), cwd=tmp_path, **PIPES) as process:
+        assert process.stderr.readline().strip() == b"held"
+        process.kill()
+    tally = json.loads((tmp_path / "run.json").read_text())["tally"]
+    assert 0 < sum(count for _, count, _ in tally) < sum(HISTOGRAM)
     assert json.loads(cli(*LONG_RUN).stdout)["histogram"] == HISTOGRAM
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a file that is open cannot be replaced")
-def test_a_dask_cluster_survives_a_killed_worker(tmp_path, monkeypatch):
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
+def test_a_dask_cluster_survives_a_killed_worker(tmp_path):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setenv("PUYODICE_BACKEND", "flood")
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path)}
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, silence_logs=50, **options
     ) as cluster:
-        command = [
-            sys.executable,
-            "-m",
-            "puyodice",
-            *LONG_RUN,
-            f"--scheduler={cluster.scheduler_address}",
-        ]
-        with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
-            wait_for_progress(tmp_path / "run.json", process)
-            assert all(worker.processing for worker in cluster.scheduler.workers.values())
-            os.kill(cluster.workers[0].pid, signal.SIGKILL)
-            output, _ = process.communicate(timeout=300)
+        command = held_command(f"--scheduler={cluster.scheduler_address}")
+        with subprocess.Popen(command, cwd=tmp_path, **PIPES) as process:
+            assert process.stderr.readline().strip() == b"held"
+            # However fast it is, a worker has ranges or results that the command still needs.
+            workers = cluster.scheduler.workers.values()
+            busiest = max(workers, key=lambda one: len(one.processing) + len(one.has_what))
+            assert busiest.processing or busiest.has_what
+            os.kill(cluster.workers[busiest.name].pid, signal.SIGKILL)
+            output, _ = process.communicate(b"\n", timeout=300)
     assert json.loads(output)["histogram"] == HISTOGRAM

@@ -112,3 +112,22 @@ def test_a_cluster_that_cannot_go_on_says_why_and_keeps_its_checkpoint(
         on(dask, checkpoint=path, progress=lose)
     assert json.loads(path.read_text())["done"] > 0
     assert fuzz.exhaust(**SAMPLE, checkpoint=path).histogram == fuzz.exhaust(**SAMPLE).histogram
+
+
+def test_an_address_that_lacked_puyodice_is_asked_again(dask, monkeypatch):
+    from distributed import Client
+
+    lacking, real = [dask.workers[0].address], Client.run
+
+    def run(client, function, *arguments, **options):
+        answers = real(client, function, *arguments, **options)
+        return answers | dict.fromkeys(lacking, ModuleNotFoundError("puyodice"))
+
+    monkeypatch.setattr(Client, "run", run)
+    with cluster.dask_executor(dask.scheduler_address) as executor:
+        assert executor.submit(abs, -1).result() == 1
+        assert dask.workers[0].state.executed_count == 0
+        lacking.clear()
+        dask.sync(dask.workers[1].close)
+        assert executor.submit(abs, -2).result() == 2
+    assert dask.workers[0].state.executed_count == 1

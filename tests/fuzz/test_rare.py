@@ -40,7 +40,7 @@ def late_groups(cells):
 
 @pytest.fixture
 def unshrunk(monkeypatch):
-    monkeypatch.setattr("puyodice._problems.puyo.fuzzing.smaller", lambda board: iter(()))
+    monkeypatch.setattr("puyodice._problems.puyo.target.smaller", lambda board: iter(()))
 
 
 @pytest.mark.usefixtures("unshrunk")

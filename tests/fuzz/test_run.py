@@ -175,6 +175,11 @@ def test_an_exception_is_a_failure_and_is_shrunk(batch):
         ({"problem": "tetris"}, "puyo, dice"),
         ({"cases": 0}, "cases"),
         ({"problem": "dice", "colors": 3}, "apply to puyo"),
+        ({"problem": "dice", "rules": puyo.TSU}, "apply to puyo"),
+        ({"rules": None}, "rules"),
+        ({"kind": None}, "kind"),
+        ({"progress": 1}, "progress must be a function"),
+        ({"backends": 1}, "backends must be a list"),
         ({"backends": ["mmx"]}, "runs only"),
         ({"engine": "solve.py"}, "function"),
         ({"engine": len, "batch": True}, "shape"),
@@ -184,3 +189,22 @@ def test_an_exception_is_a_failure_and_is_shrunk(batch):
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         fuzz.run(**{"problem": "puyo"} | options)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("crashes_when_small", [False, True])
+def test_shrinking_keeps_a_wrong_answer_and_a_crash_apart(batch, crashes_when_small):
+    def on_board(cells):
+        if (puyos(cells) < 6) == crashes_when_small:
+            raise IndexError("off the board")
+        return 99
+
+    engine = (lambda boards: [*map(on_board, boards)]) if batch else on_board
+    found = fuzz.run("puyo", kind="full", cases=1, engine=engine, batch=batch).counterexample
+    assert (found.shrunk, puyos(found.case)) == (True, 6)
+    assert found.actual == 99 if crashes_when_small else isinstance(found.actual, IndexError)
+
+
+def test_false_asks_for_no_progress():
+    assert fuzz.run("dice", cases=1, start=0, progress=False)
+    assert fuzz.exhaust(width=1, height=1, colors=1, progress=False)

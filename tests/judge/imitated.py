@@ -8,7 +8,8 @@ import pytest
 from judge.judge_format import answer
 
 from puyodice import judge
-from puyodice.judge._run import process
+from puyodice.judge._process import process
+from puyodice.judge._process.command import Run
 
 
 @functools.cache
@@ -17,7 +18,7 @@ def _compiled(source):
 
 
 def finished(output, *, status=0, exceeded=None, error=""):
-    return process.Run(status, exceeded, output.encode(), error.encode(), 0.0, True, False)
+    return Run(status, exceeded, output.encode(), error.encode(), 0.0, True, False)
 
 
 def outcome_of(source, text):

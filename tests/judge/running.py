@@ -9,8 +9,8 @@ import pytest
 
 from puyodice import puyo
 from puyodice._problems import problem_named
-from puyodice.judge._examiner import Examiner
 from puyodice.judge._languages.build import prepare
+from puyodice.judge._runner import Runner
 
 
 def needs(tool, version="--version"):
@@ -31,16 +31,14 @@ def program_of(folder, name, source, flags=()):
 
 
 @contextmanager
-def examining(problem, program, *, time_limit=60):
-    judging = problem_named(problem).judging()
-    with Examiner(judging, program, jobs=1, time_limit=time_limit) as examiner:
-        if program.build:
-            build = examiner.build(program.build)
-            assert build.status == 0, build.stdout + build.stderr
-        yield examiner
+def runner_of(problem, program, *, time_limit=60):
+    with Runner(problem_named(problem), program, jobs=1, time_limit=time_limit) as runner:
+        build = runner.compile()
+        assert build.succeeded, build.output
+        yield runner
 
 
 def trial_of(program, **options):
     """A fresh run on the empty board, whose answer is 0."""
-    with examining("puyo", program, **options) as examiner:
-        return examiner.alone(puyo.Board.parse("......\n" * 12))
+    with runner_of("puyo", program, **options) as runner:
+        return runner.alone(puyo.Board.parse("......\n" * 12))

@@ -9,7 +9,7 @@ from judge.judge_format import answer
 
 from puyodice import dice, puyo, reference
 from puyodice._problems.dice.judging import JUDGING as DICE
-from puyodice._problems.judging import OPENING, PLAIN_CASES
+from puyodice._problems.judging import PLAIN_CASES, PRETESTS
 from puyodice._problems.puyo.judging import JUDGING as PUYO
 from puyodice._problems.puyo.polyominoes import in_corners
 
@@ -96,5 +96,5 @@ def test_any_one_wrong_roll_from_any_orientation_shows(family):
                 pytest.fail(f"{pose} rolled {move} to {wrong} goes unseen")
 
 
-def test_the_longest_games_are_in_the_opening():
-    assert all(not name.startswith("longest") for name in list(GAMES)[OPENING:])
+def test_the_longest_games_are_in_the_pretests():
+    assert all(not name.startswith("longest") for name in list(GAMES)[PRETESTS:])

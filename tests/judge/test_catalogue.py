@@ -5,7 +5,7 @@ import pytest
 
 from puyodice._problems.dice import mistakes as dice_mistakes
 from puyodice._problems.dice.judging import JUDGING as DICE
-from puyodice._problems.judging import OPENING
+from puyodice._problems.judging import PRETESTS
 from puyodice._problems.puyo import mistakes as puyo_mistakes
 from puyodice._problems.puyo.judging import JUDGING as PUYO
 from puyodice.dice import Game
@@ -16,21 +16,21 @@ MISTAKES = {
 }
 
 
-def opening(problem):
-    return [case for _, case in itertools.islice(problem.directed(), OPENING)]
+def pretests(problem):
+    return [case for _, case in itertools.islice(problem.directed(), PRETESTS)]
 
 
 @pytest.mark.parametrize(("problem", "models"), [(PUYO, puyo_mistakes), (DICE, dice_mistakes)])
 def test_the_model_without_a_mistake_is_right(problem, models):
-    for case in [*opening(problem), *(problem.random(1, index) for index in range(50))]:
+    for case in [*pretests(problem), *(problem.random(1, index) for index in range(50))]:
         assert models._Model()(case) == problem.answer(case)
 
 
 @pytest.mark.parametrize("problem", [PUYO, DICE], ids=["puyo", "dice"])
-def test_the_opening_tells_every_mistake_from_the_others_and_from_the_truth(problem):
+def test_the_pretests_tell_every_mistake_from_the_others_and_from_the_truth(problem):
     named = [(m.name, variant) for m in problem.mistakes for variant in m.variants]
     alike = [[("right", problem.answer), *named]]
-    for case in opening(problem):
+    for case in pretests(problem):
         split = {}
         for index, group in enumerate(alike):
             for name, variant in group:

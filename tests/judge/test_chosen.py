@@ -13,7 +13,7 @@ from judge.judge_format import answer
 
 from puyodice import judge, puyo, reference
 from puyodice._problems import problem_named
-from puyodice._problems.judging import DEFAULT_CASES, OPENING, PLAIN_CASES, POOL_SEED
+from puyodice._problems.judging import DEFAULT_CASES, PLAIN_CASES, POOL_SEED, PRETESTS
 
 EARLY = 200
 SEEDS = (0, 1, 2026)
@@ -35,11 +35,11 @@ def test_default_cases_are_within_the_limits_and_have_the_references_answer(prob
 
 
 @each_problem
-def test_the_opening_comes_first_and_no_plain_case_is_lost(problem):
+def test_the_pretests_come_first_and_no_plain_case_is_lost(problem):
     plain = dict(itertools.islice(problem_named(problem).judging().plain_cases(1), PLAIN_CASES))
     cases = default_cases(problem, 1)
-    assert list(cases)[:OPENING] == list(plain)[:OPENING]
-    assert list(cases)[OPENING].startswith("chosen-")
+    assert list(cases)[:PRETESTS] == list(plain)[:PRETESTS]
+    assert list(cases)[PRETESTS].startswith("chosen-")
     assert plain.items() <= cases.items()
 
 

@@ -9,16 +9,16 @@ from judge.imitated import check, running
 from judge.wrong_programs import REMOVE, RIGHT, compiled_source, source_of
 
 from puyodice import judge
-from puyodice.judge import _runs
-from puyodice.judge._hints import common, inputs
+from puyodice.judge import _runner
+from puyodice.judge._hints import inputs, traits
 
 needs_gcc = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 
 
 @pytest.fixture(autouse=True)
 def _however_busy_the_machine(monkeypatch):
-    monkeypatch.setattr(common, "_SECONDS", 1000)
-    monkeypatch.setattr(_runs, "_EXPERIMENT_SECONDS", 1000)
+    monkeypatch.setattr(traits, "_SECONDS", 1000)
+    monkeypatch.setattr(_runner, "_EXPERIMENT_SECONDS", 1000)
 
 
 def edited(problem, *edits):
@@ -36,8 +36,8 @@ def hints(report):
 @pytest.fixture
 def check_file(tmp_path, monkeypatch):
     """With real processes, so without the many runs that a search for traits takes."""
-    monkeypatch.setattr(common, "shared_traits", lambda *_: ())
-    monkeypatch.setattr(_runs, "_SURVEY_CASES", 30)
+    monkeypatch.setattr(traits, "shared_traits", lambda *_: ())
+    monkeypatch.setattr(_runner, "_SURVEY_CASES", 30)
 
     def check_file(problem, name, source):
         (tmp_path / name).write_text(source, encoding="utf-8")
@@ -227,6 +227,6 @@ def test_an_index_out_of_range_is_found_by_the_sanitizer(check_file):
 def test_any_exception_is_placed(check_file, monkeypatch, name, source, tool, hint):
     if tool and not shutil.which(tool):
         pytest.skip(f"needs {tool}")
-    monkeypatch.setattr(_runs, "OPENING", 1)
+    monkeypatch.setattr(_runner, "PRETESTS", 1)
     monkeypatch.setattr(inputs, "other_problem", lambda runs: None)
     assert hints(check_file("puyo", name, source))["exception"].startswith(hint)

@@ -14,7 +14,8 @@ from puyodice._base.language import Message, language_of_locale, speaking, trans
 from puyodice._problems import PROBLEMS
 
 PACKAGE = Path(puyodice.__file__).parent
-ENTRIES = {entry.msgid: entry for entry in polib.pofile(str(PACKAGE / "_base" / "ko.po"))}
+SOURCE = Path(__file__).parents[2] / "src" / "puyodice" / "_base" / "ko.po"
+ENTRIES = {entry.msgid: entry for entry in polib.pofile(str(SOURCE))}
 
 
 def calls(*names):
@@ -30,7 +31,7 @@ def messages():
     """Each English form, with its plural if it has one."""
     found = {}
     for file, call in calls("Message", "say"):
-        if file != "_diagnose.py":  # It words the catalogue, which follows.
+        if file != "diagnosis.py":  # It words the catalogue, which follows.
             singular, *plural = map(ast.literal_eval, call.args)
             found[singular] = "".join(plural)
     for mistake in (mistake for problem in PROBLEMS for mistake in problem.judging().mistakes):
@@ -43,6 +44,11 @@ def test_no_message_lacks_its_translation_and_none_is_left_over():
     assert [key for key, entry in ENTRIES.items() if not entry.translated()] == []
 
 
+def test_the_compiled_translations_are_those_of_the_source():
+    compiled = (PACKAGE / "_base" / "ko.mo").read_bytes()
+    assert compiled == polib.pofile(str(SOURCE)).to_binary(), "ko.po has changed: build again"
+
+
 def test_a_translation_has_the_fields_of_its_message():
     def fields(text):
         return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
@@ -52,7 +58,7 @@ def test_a_translation_has_the_fields_of_its_message():
 
 
 def test_no_warning_or_hint_is_a_plain_string():
-    for file, call in calls("self.warn", "inquiry.warn", "Hint"):
+    for file, call in calls("self.warn", "stages.warn", "Hint"):
         text = call.args[0] if call.args else call.keywords[-1].value
         assert not isinstance(text, ast.Constant | ast.JoinedStr), (file, call.lineno)
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from judge.living import linux_only, posix_only
-from judge.running import examining, first_cases, needs, program_of, trial_of
+from judge.running import first_cases, needs, program_of, runner_of, trial_of
 from judge.wrong_programs import compiled_source
 
 from puyodice import InputError, judge
@@ -30,8 +30,8 @@ def test_a_right_program_passes(tmp_path, name, language):
     source = "// 주사위\n" + compiled_source(name)
     program = program_of(tmp_path, f"-내 {name}", source.encode("cp949"))
     assert (program.language, program.text) == (language, source)
-    with examining("dice", program) as examiner:
-        assert [examiner.alone(case).verdict for case in first_cases("dice", 3)] == ["AC"] * 3
+    with runner_of("dice", program) as runner:
+        assert [runner.alone(case).verdict for case in first_cases("dice", 3)] == ["AC"] * 3
 
 
 @needs("node")

@@ -16,7 +16,7 @@ needs_c, needs_cpp, needs_java = needs("gcc"), needs("g++"), needs("javac")
 @pytest.fixture(autouse=True)
 def no_study_of_failures(monkeypatch):
     """Finding what failures have in common takes hundreds of runs."""
-    monkeypatch.setattr("puyodice.judge._hints.common.shared_traits", lambda *_: iter(()))
+    monkeypatch.setattr("puyodice.judge._hints.traits.shared_traits", lambda *_: iter(()))
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ import pytest
 from judge.living import assert_all_end, linux_only, posix_only
 
 from puyodice import judge
-from puyodice.judge._run import process
+from puyodice.judge._process import process
 
 
 @pytest.fixture(autouse=True)
 def no_study_of_failures(monkeypatch):
     """Finding what failures have in common takes hundreds of runs."""
-    monkeypatch.setattr("puyodice.judge._hints.common.shared_traits", lambda *_: iter(()))
+    monkeypatch.setattr("puyodice.judge._hints.traits.shared_traits", lambda *_: iter(()))
 
 
 def check(code, *arguments, **options):

@@ -9,15 +9,15 @@ from judge.wrong_programs import RIGHT, WRONG, source_of
 
 from puyodice import InputError, judge
 from puyodice._problems import problem_named
-from puyodice.judge import _inquiry, _runs
-from puyodice.judge._hints import common
+from puyodice.judge import _check, _runner
+from puyodice.judge._hints import traits
 
 
 @pytest.fixture(autouse=True)
 def _without_the_search_for_traits(monkeypatch):
     """It would take most of the time, and has tests of its own."""
-    monkeypatch.setattr(common, "shared_traits", lambda *_: ())
-    monkeypatch.setattr(_runs, "_EXPERIMENT_SECONDS", 1000)
+    monkeypatch.setattr(traits, "shared_traits", lambda *_: ())
+    monkeypatch.setattr(_runner, "_EXPERIMENT_SECONDS", 1000)
 
 
 def verdict_of(wrong, text):
@@ -139,7 +139,7 @@ def test_a_program_that_is_not_deterministic_is_said_to_be():
 
 
 def test_shrinking_gives_up_in_time_and_says_so(monkeypatch):
-    monkeypatch.setattr(_inquiry, "SHRINK_SECONDS", -1)
+    monkeypatch.setattr(_check, "SHRINK_SECONDS", -1)
     report = check("puyo", running(source_of("chain-per-group")))
     assert (report.verdict, report.minimal) == ("WA", False)
     assert "Shrinking was stopped" in report.warnings[0]
@@ -149,7 +149,7 @@ def test_ctrl_c_keeps_a_failure_that_was_found(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_inquiry, "shrink", interrupt)
+    monkeypatch.setattr(_check, "shrink", interrupt)
     with pytest.raises(judge.Interrupted) as caught:
         check("puyo", running(source_of("chain-per-group")))
     report = caught.value.report
@@ -224,3 +224,33 @@ def test_a_given_input_is_the_only_case_and_stays_as_it_is():
 def test_an_input_that_the_judge_never_gives_convicts_nobody(text, message):
     with pytest.raises(InputError, match=message):
         check("dice", running(RIGHT["dice"]), input=text)
+
+
+def test_a_report_is_a_one_line_test():
+    right = check("puyo", running(RIGHT["puyo"]), cases=3)
+    assert (right.ok, right.check()) == (True, None)
+    wrong = check("puyo", running(source_of("needs-five")))
+    assert (wrong.ok, bool(wrong)) == (False, True)
+    with pytest.raises(AssertionError) as raised:
+        wrong.check()
+    for part in ("WA: line 1", wrong.input, "Expected output:\n1\n", wrong.diagnosis.summary):
+        assert part in str(raised.value)
+    with pytest.raises(AssertionError, match="CE: it does not compile\nError output:\nwhy"):
+        judge.Report(
+            problem="dice", verdict="CE", message="it does not compile", seed=0, stderr="why"
+        ).check()
+
+
+def test_shrinking_keeps_the_verdict():
+    def program(text, seconds):
+        return finished("99", status=int(sum(map(str.isalpha, text)) < 6))
+
+    report = check("puyo", program, input="RGBPYR\nGBPYRG")
+    assert report.verdict == "WA"
+    (smaller,) = (hint.text for hint in report.hints if hint.name == "smaller-input")
+    assert sum(map(str.isalpha, smaller.split("\n", 1)[1])) == 6
+
+
+def test_progress_must_be_a_function():
+    with pytest.raises(InputError, match="progress must be a function"):
+        check("puyo", running(RIGHT["puyo"]), progress=1)

@@ -5,14 +5,14 @@ import subprocess
 
 import pytest
 from judge.living import posix_only
-from judge.running import examining, first_cases, needs, program_of
+from judge.running import first_cases, needs, program_of, runner_of
 from judge.wrong_programs import RIGHT, compiled_source
 
-from puyodice.judge import _examiner
+from puyodice.judge import _runner
 from puyodice.judge._languages import jvm
 from puyodice.judge._languages.classfile import ClassFile
 from puyodice.judge._languages.python import way_to_start
-from puyodice.judge._run import process, warm
+from puyodice.judge._process import process, warm
 
 pytestmark = posix_only
 
@@ -28,13 +28,13 @@ def fresh(monkeypatch):
 
     monkeypatch.setattr(process, "run", noting)
     monkeypatch.setattr(warm, "_FRESH_PASSES_FIRST", 1)
-    monkeypatch.setattr(_examiner, "_SHORTEST_WAIT", 60)
+    monkeypatch.setattr(_runner, "_SHORTEST_WAIT", 60)
     return inputs
 
 
 def trials(folder, problem, source, count, *, name="a.py", **options):
-    with examining(problem, program_of(folder, name, source)) as examiner:
-        return list(examiner.trials(first_cases(problem, count), **options))
+    with runner_of(problem, program_of(folder, name, source)) as runner:
+        return list(runner.trials(first_cases(problem, count), **options))
 
 
 def verdicts(*arguments, **options):
@@ -86,8 +86,8 @@ def test_every_hundredth_case_is_fresh(tmp_path, fresh):
 )
 def test_a_fault_after_the_right_answer_is_seen_and_confirmed(tmp_path, fresh, fault, verdict):
     source = f"{RIGHT['puyo']}\nif chains:\n {fault}\n"
-    with examining("puyo", program_of(tmp_path, "a.py", source)) as examiner:
-        failure = next(t for t in examiner.trials(first_cases("puyo", 30)) if t.expected != [0])
+    with runner_of("puyo", program_of(tmp_path, "a.py", source)) as runner:
+        failure = next(t for t in runner.trials(first_cases("puyo", 30)) if t.expected != [0])
     assert failure.verdict == verdict
     assert f"{failure.case}\n" in fresh[1:]
 
@@ -104,6 +104,29 @@ def test_a_program_that_passes_only_when_warm_never_does(tmp_path, fresh):
     assert verdicts(tmp_path, "puyo", source, 3) == {"RE"}
 
 
+@pytest.mark.parametrize(
+    ("start_up", "warm_seconds", "verdict"), [(0, 1, "AC"), (0, 30, "TLE"), (29, 1, "TLE")]
+)
+def test_a_warm_pass_counts_only_if_a_fresh_process_would_surely_be_in_time(
+    tmp_path, fresh, monkeypatch, start_up, warm_seconds, verdict
+):
+    """The limit is 60 s. After the first case, every fresh process runs past it."""
+    real, real_warm = process.run, warm._Server.run
+
+    def run(command, text, **options):
+        outcome = real(command, text, **options)._replace(seconds=start_up)
+        return outcome._replace(exceeded="time") if len(fresh) > 1 else outcome
+
+    monkeypatch.setattr(process, "run", run)
+    monkeypatch.setattr(
+        warm._Server, "run", lambda *case: real_warm(*case)._replace(seconds=warm_seconds)
+    )
+    assert [trial.verdict for trial in trials(tmp_path, "puyo", RIGHT["puyo"], 2)] == [
+        "AC",
+        verdict,
+    ]
+
+
 def test_a_server_that_dies_is_no_failure(tmp_path, fresh, monkeypatch):
     run = warm._Server.run
 
@@ -118,11 +141,12 @@ def test_a_server_that_dies_is_no_failure(tmp_path, fresh, monkeypatch):
     assert len(fresh) == 2
 
 
-def test_failures_for_hints_need_no_fresh_process_and_are_not_kept(tmp_path, fresh):
-    with examining("puyo", program_of(tmp_path, "a.py", "\n[][0]")) as examiner:
-        failures = list(examiner.trials(first_cases("puyo", 5), confirm=False))
-        assert (fresh, examiner.finished) == ([], {})
-        assert failures[0].run.stderr == examiner.alone(failures[0].case).run.stderr
+def test_failures_for_hints_need_no_fresh_process_and_decide_no_verdict(tmp_path, fresh):
+    with runner_of("puyo", program_of(tmp_path, "a.py", "\n[][0]")) as runner:
+        failures = runner.experiment(first_cases("puyo", 5))
+        assert (fresh, runner.confirmed()) == ([], [])
+        (again,) = runner.trials([failures[0].case])
+        assert (fresh, again.run.stderr) == ([f"{again.case}\n"], failures[0].run.stderr)
 
 
 @pytest.mark.parametrize(
@@ -159,8 +183,8 @@ def test_java_has_fresh_statics_and_may_exit_or_close_its_streams(tmp_path, fres
     source = compiled_source("Dice.java").replace("System.out.println(out);", ending)
     cases = sorted(first_cases("dice", 40), key=lambda game: len(game.grid) == 1)
     passing = sum(len(game.grid) > 1 for game in cases)
-    with examining("dice", program_of(tmp_path, "Dice.java", source)) as examiner:
-        found = [trial.verdict for trial in examiner.trials(cases[: passing + 1])]
+    with runner_of("dice", program_of(tmp_path, "Dice.java", source)) as runner:
+        found = [trial.verdict for trial in runner.trials(cases[: passing + 1])]
     assert found == ["AC"] * passing + ["RE"]
     assert len(set(fresh)) == 2
 

@@ -2,6 +2,7 @@
 
 import operator
 import reprlib
+from collections.abc import Callable
 from typing import Any
 
 
@@ -20,6 +21,15 @@ def brief(value: object) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def optional_function(name: str, value: object) -> Callable[..., object] | None:
+    """`None` and `False` both mean that there is none."""
+    if callable(value):
+        return value
+    if value is None or (isinstance(value, int) and not value):
+        return None
+    raise InputError(f"{name} must be a function, not {brief(value)}")
 
 
 def whole_number(name: str, value: Any, low: int, high: int | None = None) -> int:

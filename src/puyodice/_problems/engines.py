@@ -1,15 +1,17 @@
-"""Comparing an engine with a problem's oracle, and shrinking what differs."""
+"""Comparing an engine with the oracle of a problem's fuzz target."""
 
 import contextlib
+import operator
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puyodice._base.errors import InputError, brief
-from puyodice._base.shrink import shrink
+from puyodice._problems.case import Case
 
 Batch = tuple[NDArray[Any], ...]
 Answers = dict[str, NDArray[Any]]
@@ -30,72 +32,80 @@ def stop_if(halt: Halt | None) -> None:
         raise InterruptedError
 
 
-class Words(NamedTuple):
+class Labels(NamedTuple):
     """What a histogram counts, and by what."""
 
     cases: str
-    value: str
+    bucket: str
 
 
-class Subject(Protocol):
+class Target(ABC):
     """A problem, as the fuzzer sees it."""
 
-    @property
-    def oracle(self) -> str: ...
+    oracle: str
+    labels: Labels
+    output: str
+    """Which of the answers the judge asks for, and a user's function returns."""
+    chunk = 1 << 14
+    """How many cases to take at once."""
+    suits_threads = True
+    """Whether one case is brief enough for Ctrl-C to wait for it."""
+    is_default = True
+    """Whether the user left the kind of case open."""
+    flags: Sequence[str] | None = ()
+    """What asks the command for these cases, if it can make them."""
+    arguments: Sequence[str] = ()
+    """What asks `fuzz.run` for these cases."""
 
-    @property
-    def piece(self) -> int:
-        """How many cases to take at once."""
-
-    @property
-    def words(self) -> Words: ...
-
-    @property
-    def suits_threads(self) -> bool:
-        """Whether one case is brief enough for Ctrl-C to wait for it."""
-
-    @property
-    def is_default(self) -> bool:
-        """Whether the user left the kind of case open."""
-
-    @property
-    def flags(self) -> list[str] | None:
-        """What asks the command for these cases, if it can make them."""
-
-    @property
-    def arguments(self) -> list[str]:
-        """What asks `fuzz.run` for these cases."""
-
+    @abstractmethod
     def batches(self, seed: int, start: int, count: int) -> Batches:
         """The numbered cases."""
 
-    def directed(self, cases: Iterable[Any]) -> Batches:
-        """Those of the judge's cases that fit."""
-
-    def extras(self, cases: int) -> "list[tuple[str, Subject, int]]":
-        """The rare kinds that follow so many numbered cases: a name, a source and a count."""
-
-    def quick(self, backend: str) -> "Subject":
-        """One whose oracle is fast, and answers only what a user's function does."""
-
+    @abstractmethod
     def answers(self, batch: Batch) -> Answers:
         """The oracle's answers."""
 
-    def spread(self, answers: Answers) -> NDArray[Any]:
-        """What the histogram counts."""
+    @abstractmethod
+    def case(self, batch: Batch, index: int) -> Case: ...
+
+    @abstractmethod
+    def batch_of(self, case: Case) -> Batch: ...
+
+    @staticmethod
+    @abstractmethod
+    def smaller(case: Case, /) -> Iterator[Case]: ...
+
+    @abstractmethod
+    def engines(self, backends: Sequence[str]) -> "list[Engine]": ...
+
+    def directed(self, cases: Iterable[Case]) -> Batches:
+        """Those of the judge's cases that fit."""
+        for number, case in enumerate(cases):
+            yield np.array([number], np.uint64), self.batch_of(case)
+
+    def extras(self, cases: int) -> "list[tuple[str, Target, int]]":
+        """The rare kinds that follow so many numbered cases: a name, a source and a count."""
+        return []
+
+    def quick(self, backend: str) -> "Target":
+        """One whose oracle is fast, and answers only what a user's function does."""
+        return self
+
+    def bucket(self, answers: Answers) -> NDArray[Any]:
+        """Where each case is counted in the histogram."""
+        return answers[self.output]
 
     def plain(self, what: str, value: NDArray[Any], answers: Answers, index: int) -> object:
         """One case's entry, as a function of one case would give it."""
+        return value.tolist()
 
-    def case(self, batch: Batch, index: int) -> Any: ...
+    def tidied(self, output: Any) -> object:
+        """A user's output for one case, in the form of `plain`, or else a `TypeError`."""
+        return int(operator.index(output))
 
-    def batch_of(self, case: Any) -> Batch: ...
-
-    def smaller(self, case: Any) -> Iterator[Any]: ...
-
-    def engines(self, backends: Sequence[str]) -> "list[Engine]": ...
-
-    def user_engine(self, function: Callable[..., Any], batch: bool) -> "Engine": ...
+    def masked(self, outputs: NDArray[Any], batch: Batch) -> NDArray[Any]:
+        """A user's outputs for a batch, with right values in the entries that mean nothing."""
+        return outputs
 
 
 class Difference(NamedTuple):
@@ -123,12 +133,12 @@ class BatchEngine:
     sampled: bool = False
 
     def compare(
-        self, subject: Subject, batch: Batch, answers: Answers, halt: Halt | None = None
+        self, target: Target, batch: Batch, answers: Answers, halt: Halt | None = None
     ) -> Difference | None:
         try:
             results = self.function(batch)
         except _Raised as raised:
-            return self._find_culprit(subject, batch, answers, raised)
+            return self._find_culprit(target, batch, answers, raised)
         found = []
         for what, actual in results.items():
             expected = answers[what.partition(",")[0]]
@@ -136,113 +146,74 @@ class BatchEngine:
                 raise InputError(f"{self.name} returned shape {actual.shape}, not {expected.shape}")
             if (unequal := actual != expected).any():
                 i = int(unequal.reshape(len(expected), -1).any(axis=1).argmax())
-                right, wrong = (subject.plain(what, a[i], answers, i) for a in (expected, actual))
+                right, wrong = (target.plain(what, a[i], answers, i) for a in (expected, actual))
                 found.append(Difference(i, what, right, wrong))
         return min(found, key=lambda difference: difference.position, default=None)
 
     def _find_culprit(
-        self, subject: Subject, batch: Batch, answers: Answers, raised: "_Raised"
+        self, target: Target, batch: Batch, answers: Answers, raised: "_Raised"
     ) -> Difference:
         """An exception does not say which case caused it, so the batch is halved."""
         middle = len(batch[0]) // 2
         for half in (slice(0, middle), slice(middle, None)) if middle else ():
-            if difference := self.compare(subject, *part_of(batch, answers, half)):
+            if difference := self.compare(target, *part_of(batch, answers, half)):
                 return difference._replace(position=half.start + difference.position)
-        expected = subject.plain(raised.what, answers[raised.what][0], answers, 0)
+        expected = target.plain(raised.what, answers[raised.what][0], answers, 0)
         return Difference(0, raised.what, expected, raised.__cause__)
 
-    def compare_alone(self, subject: Subject, case: Any) -> Difference | None:
+    def compare_alone(self, target: Target, case: Case) -> Difference | None:
         # Copies fill a vector, since a single case would take another path.
-        batch = tuple(array.repeat(WIDEST_VECTOR, axis=0) for array in subject.batch_of(case))
-        return self.compare(subject, batch, subject.answers(batch))
+        batch = tuple(array.repeat(WIDEST_VECTOR, axis=0) for array in target.batch_of(case))
+        return self.compare(target, batch, target.answers(batch))
 
 
 @dataclass(frozen=True)
 class CaseEngine:
     name: str
-    function: Callable[[Any], dict[str, object]]
+    function: Callable[[Case], dict[str, object]]
     sampled: bool = False
 
     def compare(
-        self, subject: Subject, batch: Batch, answers: Answers, halt: Halt | None = None
+        self, target: Target, batch: Batch, answers: Answers, halt: Halt | None = None
     ) -> Difference | None:
         for i in range(len(batch[0])):
             stop_if(halt)
-            for what, actual in self.function(subject.case(batch, i)).items():
-                expected = subject.plain(what, answers[what][i], answers, i)
+            for what, actual in self.function(target.case(batch, i)).items():
+                expected = target.plain(what, answers[what][i], answers, i)
                 if type(actual) is not type(expected) or actual != expected:
                     return Difference(i, what, expected, actual)
         return None
 
-    def compare_alone(self, subject: Subject, case: Any) -> Difference | None:
-        batch = subject.batch_of(case)
-        return self.compare(subject, batch, subject.answers(batch))
+    def compare_alone(self, target: Target, case: Case) -> Difference | None:
+        batch = target.batch_of(case)
+        return self.compare(target, batch, target.answers(batch))
 
 
 Engine = BatchEngine | CaseEngine
 
 
-def guarded(
-    function: Callable[[Any], object], tidy: Callable[[Any], object]
-) -> Callable[[Any], object]:
-    """A user's function of one case, with an exception taken as its answer."""
+def user_engine(target: Target, function: Callable[..., object], batch: bool) -> Engine:
+    what = target.output
 
-    def call(case: Any) -> object:
+    def on_case(case: Case) -> dict[str, object]:
+        """An exception is taken as its answer."""
         try:
-            answer = function(case)
+            output = function(case)
         except Exception as error:
-            return error
+            return {what: error}
         with contextlib.suppress(TypeError):
-            return tidy(answer)
-        return answer
+            output = target.tidied(output)
+        return {what: output}
 
-    return call
+    def on_batch(cases: Batch) -> Answers:
+        """It gets copies, which it may change."""
+        try:
+            outputs = function(*(array.copy() for array in cases))
+        except Exception as error:
+            raise _Raised(what) from error
+        with contextlib.suppress(ValueError):
+            if (array := np.asarray(outputs)).dtype.kind in "iu":
+                return {what: target.masked(array, cases)}
+        raise InputError(f"{USER} must return an array of integers, not {brief(outputs)}")
 
-
-def ask_user(function: Callable[..., object], batch: Batch, what: str) -> NDArray[Any]:
-    """A user's function of a batch gets copies, which it may change."""
-    try:
-        answer = function(*(array.copy() for array in batch))
-    except Exception as error:
-        raise _Raised(what) from error
-    with contextlib.suppress(ValueError):
-        if (array := np.asarray(answer)).dtype.kind in "iu":
-            return array
-    raise InputError(f"{USER} must return an array of integers, not {brief(answer)}")
-
-
-class Finding(NamedTuple):
-    """The fields of a `fuzz.Counterexample`."""
-
-    case: Any
-    engine: str
-    oracle: str
-    what: str
-    expected: object
-    actual: object
-    replay: str
-    shrunk: bool
-
-
-def shrunk_finding(
-    subject: Subject, engine: Engine, case: Any, seen: Difference, replay: Callable[[bool], str]
-) -> Finding:
-    """`replay` is told whether the case differs alone, or only among those that ran with it."""
-    differences = {case: engine.compare_alone(subject, case)}
-
-    def first_failing(candidates: Iterator[Any]) -> Any:
-        for candidate in candidates:
-            difference = engine.compare_alone(subject, candidate)
-            # A wrong answer must not turn into a crash on the way, nor the other way round.
-            if difference and isinstance(difference.actual, Exception) == isinstance(
-                seen.actual, Exception
-            ):
-                differences[candidate] = difference
-                return candidate
-        return None
-
-    alone = differences[case] is not None
-    if alone:
-        case = shrink(case, subject.smaller, first_failing)
-    _, what, expected, actual = differences[case] or seen
-    return Finding(case, engine.name, subject.oracle, what, expected, actual, replay(alone), alone)
+    return BatchEngine(USER, on_batch) if batch else CaseEngine(USER, on_case)

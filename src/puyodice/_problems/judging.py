@@ -1,15 +1,19 @@
 """What the checker needs to know about a problem."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from puyodice import dice, puyo
-from puyodice._problems.mistake import Mistake
+from puyodice._base.text import Text
+from puyodice._problems.case import Case, Reading
+from puyodice.render.replay import AnyReplay
 
-Case = puyo.Board | dice.Game
+NamedCases = Iterator[tuple[str, Case]]
 
-OPENING = 30
+Variant = Callable[[Case], list[int] | None]
+"""The numbers that a wrong solution prints for a case, or `None` if it crashes."""
+
+PRETESTS = 30
 """This many directed cases catch every mistake in the catalogue, and tell them apart."""
 
 DEFAULT_CASES = 1800
@@ -20,41 +24,53 @@ POOL_SEED = 11559_14499
 """The chosen cases are random cases of this seed."""
 
 
+class Mistake(NamedTuple):
+    """An entry in the catalogue of usual mistakes."""
+
+    name: str
+    summary: str
+    advice: str
+    variants: Sequence[Variant]
+    """The ways to make it, such as one for each order of search."""
+
+
 class Judging(NamedTuple):
-    answer: Callable[[Any], list[int]]
+    answer: Callable[[Case], list[int]]
     """By the core, since the reference takes longer than most solutions do."""
-    directed: Callable[[], Iterator[tuple[str, Case]]]
+    directed: Callable[[], NamedCases]
     random: Callable[[int, int], Case]
     """From a seed and an index."""
-    chosen: Sequence[int]
+    smaller: Callable[[Case], Iterator[Case]]
+    chosen: Sequence[int] = ()
     """Indices of `POOL_SEED` whose answer the most small deviations change, strongest first."""
-    smaller: Callable[[Any], Iterator[Case]]
-    mistakes: Sequence[Mistake]
-    traits: Callable[[Any], Iterator[str]]
+    mistakes: Sequence[Mistake] = ()
+    traits: Callable[[Case], Iterable[str]] = lambda _: ()
     """What failing cases may have in common."""
-    relatives: Callable[[Any], Iterator[Case]]
+    relatives: Callable[[Case], Iterable[Case]] = lambda _: ()
     """Cases much like one that fails."""
-    refuse_beyond_limits: Callable[[Any], None] = lambda _: None
-    """For a problem whose reader takes more than the judge gives."""
-    with_chains: Callable[[int, int], Iterator[tuple[str, Case]]] | None = None
-    """Named cases with that many chains, from a seed, if the problem has chains."""
-    deep_cases: Callable[[int], Iterator[tuple[str, Case]]] | None = None
-    """Named cases from a seed, of a sort that random ones almost never are."""
+    replay: Callable[[Case], AnyReplay] | None = None
+    """The right run, if `render` can draw it."""
+    read: Callable[[Text], Reading] | None = None
+    """For a posted input, if the problem's own reader takes more than the judge gives."""
+    with_chains: Callable[[int, int], NamedCases] | None = None
+    """Cases with that many chains, from a seed, if the problem has chains."""
+    deep_cases: Callable[[int], NamedCases] | None = None
+    """Cases from a seed, of a sort that random ones almost never are."""
 
-    def random_cases(self, seed: int) -> Iterator[tuple[str, Case]]:
+    def random_cases(self, seed: int) -> NamedCases:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())
 
-    def plain_cases(self, seed: int) -> Iterator[tuple[str, Case]]:
+    def plain_cases(self, seed: int) -> NamedCases:
         """The directed cases, then random ones. Packs are made of these, so they never change."""
         return chain(self.directed(), self.random_cases(seed))
 
-    def fixed_cases(self) -> Iterator[tuple[str, Case]]:
-        """What every seed begins with: the opening, the chosen cases, the other directed ones."""
+    def fixed_cases(self) -> NamedCases:
+        """What every seed begins with: the pretests, the chosen cases, the other directed ones."""
         directed = self.directed()
         chosen = ((f"chosen-{index}", self.random(POOL_SEED, index)) for index in self.chosen)
-        return chain(islice(directed, OPENING), chosen, directed)
+        return chain(islice(directed, PRETESTS), chosen, directed)
 
-    def cases(self, seed: int) -> Iterator[tuple[str, Case]]:
+    def cases(self, seed: int) -> NamedCases:
         """What a check runs, without end: the fixed cases, then the seed's kinds in turn."""
         kinds = [kind(seed) for kind in (self.deep_cases, self.random_cases) if kind]
         return chain(self.fixed_cases(), chain.from_iterable(zip(*kinds, strict=True)))

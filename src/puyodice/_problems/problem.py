@@ -1,48 +1,54 @@
-"""What every problem provides. Each part is imported on first use, to keep start-up short."""
+"""A row of the table of problems, and the parts of the folder that has its name."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from puyodice._problems.case import Case, Reading
 
 if TYPE_CHECKING:
-    from puyodice._problems.engines import Subject
+    from puyodice._base.text import Text
+    from puyodice._problems.engines import Target
     from puyodice._problems.judging import Judging
-    from puyodice._problems.spaces import Space
-    from puyodice.dice import Game
-    from puyodice.puyo import Board
-
-    Case = Board | Game
+    from puyodice._problems.spaces import Sample, Space
 
 
-class Reading(NamedTuple):
-    case: Case
-    notes: Sequence[str]
-    """What was assumed or left out, for standard error."""
+class Problem(NamedTuple):
+    """Each part is imported on first use, to keep start-up short."""
 
-
-class Problem(ABC):
     name: str
     number: int
     """The judge's."""
 
-    @abstractmethod
-    def read(self, text: str | bytes | BinaryIO) -> Reading:
+    def read(self, text: Text) -> Reading:
         """The judge's input, as people paste it."""
+        return Reading(*self._part("").read(text))
 
-    @abstractmethod
-    def output(self, case: Any) -> Iterator[bytes]:
-        """The judge's output in pieces, by the core."""
+    def output(self, case: Case) -> Iterator[bytes]:
+        """The judge's output, a part at a time."""
+        yield from self._part("").output(case)
 
-    @abstractmethod
     def judging(self) -> Judging:
-        """What checking a solution needs."""
+        """What `check` and `gen` need."""
+        judging: Judging = self._part(".judging").JUDGING
+        return judging
 
-    @abstractmethod
-    def fuzzing(self, **options: Any) -> Subject:
-        """What fuzzing needs. Options that are for another problem are refused."""
+    def target(self, **options: object) -> Target:
+        """What `fuzz` runs."""
+        target: Target = self._part(".target").target(**options)
+        return target
 
-    @abstractmethod
-    def space(self, **options: Any) -> Space:
-        """What an exhaustive run visits. Options that are for another problem are refused."""
+    def space(self, verify: bool, sample: Sample | None, **options: object) -> Space:
+        """What `exhaust` visits."""
+        space: Space = self._part(".space").space(verify, sample, **options)
+        space.refuse_if_too_large()
+        return space
+
+    def options(self, part: str) -> list[str]:
+        """Those of its "target" or its "space": that function's keyword-only parameters."""
+        return list(getattr(self._part(f".{part}"), part).__kwdefaults__ or ())
+
+    def _part(self, suffix: str) -> Any:
+        return import_module(f"{__package__}.{self.name}{suffix}")

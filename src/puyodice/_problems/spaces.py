@@ -1,17 +1,20 @@
 """Whole spaces of cases, cut into numbered units that any process can run."""
 
 import math
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from puyodice._base.errors import InputError, whole_number
 from puyodice._base.seeds import CASE_LIMIT, checked_seed
-from puyodice._problems.engines import Finding, Halt, Words
+from puyodice._problems.case import Case
+from puyodice._problems.counterexample import Counterexample
+from puyodice._problems.engines import Halt, Labels
 
 Tally = dict[int, tuple[int, str]]
-"""For each value, how many cases had it, and the first of them as text."""
+"""For each bucket, how many cases had it, and the first of them as text."""
 
-Visit = Callable[[int, int, Halt], tuple[Tally, Finding | None]]
+Visited = tuple[Tally, Counterexample | None]
 
 
 class Sample(NamedTuple):
@@ -29,45 +32,49 @@ class Sample(NamedTuple):
         return None
 
 
-class Space(Protocol):
-    @property
-    def words(self) -> Words: ...
+class Space(ABC):
+    """It is pickled for other processes."""
 
-    @property
-    def size(self) -> int:
-        """Of the whole space, even if it is only sampled."""
+    labels: Labels
+    size: int
+    """Of the whole space, even if it is only sampled."""
+    sample: Sample | None
+    engines: Sequence[str]
 
-    @property
+    @abstractmethod
     def parameters(self) -> dict[str, object]:
         """What a checkpoint must agree on, beside the sample."""
 
-    @property
-    def engines(self) -> list[str]: ...
+    @abstractmethod
+    def units(self) -> tuple[int, int]:
+        """How many there are, and how many of them take about a second."""
 
-    @property
-    def units(self) -> int: ...
+    @abstractmethod
+    def visit(self, first: int, stop: int, halt: Halt) -> Visited: ...
 
-    @property
-    def most_at_once(self) -> int:
-        """The units that take about a second."""
+    @abstractmethod
+    def read(self, witness: str) -> Case: ...
 
-    @property
-    def visit(self) -> Visit:
-        """Runs the units from a first to a stop. It is pickled for other processes."""
-
-    def read(self, witness: str) -> Any: ...
-
-    def write(self, case: Any) -> str:
+    def write(self, case: Case) -> str:
         """The text that `read` takes."""
+        return str(case)
+
+    def visitor(self) -> Callable[[int, int, Halt], Visited]:
+        """`visit`, with no more than another process needs."""
+        return self.visit
+
+    @property
+    def cases(self) -> int:
+        """How many are visited."""
+        return self.sample.cases if self.sample else self.size
+
+    def refuse_if_too_large(self) -> None:
+        if self.cases >= CASE_LIMIT:
+            raise InputError(
+                f"this space has {in_words(self.size)} {self.labels.cases}, and the limit is "
+                "2^63 - 1: survey it with --sample N, or test on it with fuzz"
+            )
 
 
 def in_words(size: int) -> str:
     return f"{size:,}" if size < 10**60 else f"about 10^{math.log10(size):.0f}"
-
-
-def refuse_if_too_large(space: Space) -> None:
-    if space.size >= CASE_LIMIT:
-        raise InputError(
-            f"this space has {in_words(space.size)} {space.words.cases}, and the limit is "
-            "2^63 - 1: survey it with --sample N, or test on it with fuzz"
-        )

@@ -2,7 +2,8 @@
 
 import click
 
-from puyodice._problems.engines import Words
+from puyodice._problems.engines import Labels
+from puyodice.cli._table import aligned
 from puyodice.fuzz import Census, Report
 from puyodice.render.chart import text_bar
 
@@ -20,17 +21,14 @@ def report_json(report: Report) -> dict[str, object]:
     }
 
 
-def print_histogram(report: Report, words: Words) -> None:
-    header = [words.value, words.cases]
+def print_histogram(report: Report, labels: Labels) -> None:
+    header = [labels.bucket, labels.cases.rjust(len(f"{report.cases:,}"))]
     rows = {k: [str(k), f"{count:,}"] for k, count in enumerate(report.histogram) if count}
-    bars = dict.fromkeys([-1, *rows], "")
+    numbers = range(2)
     if isinstance(report, Census) and report.sampled:
-        header, bars[-1] = [*header, "share", "95% from", "to"], "log scale"
+        header, numbers = [*header, "share", "95% from", "to", "log scale"], range(5)
         for k, row in rows.items():
             count = report.histogram[k]
             row += [f"{share:.4e}" for share in (count / report.cases, *report.intervals[k])]
-            bars[k] = text_bar(count, report.cases, _BAR)
-    widths = [max(map(len, column)) for column in zip(header, *rows.values(), strict=True)]
-    widths[1] = max(widths[1], len(f"{report.cases:,}"))
-    for k, row in ({-1: header} | rows).items():
-        click.echo("  ".join([*map(str.rjust, row, widths), bars[k]]).rstrip())
+            row.append(text_bar(count, report.cases, _BAR))
+    click.echo("\n".join(aligned([header, *rows.values()], right=numbers)))

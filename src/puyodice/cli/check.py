@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +22,12 @@ from puyodice._base.language import LANGUAGES, language_of_locale, say, speaking
 from puyodice._base.text import printable
 from puyodice._problems import problem_named
 from puyodice._problems.judging import DEFAULT_CASES
-from puyodice.cli import _submissions
+from puyodice.cli import _checked, _submissions
+from puyodice.cli._checked import Checked
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
 from puyodice.cli._input import read_file
 from puyodice.cli._status import BAD_INPUT, INTERRUPTED, note
-from puyodice.judge import present
-from puyodice.judge.internal import DEFAULT_TIME_LIMIT, Unrunnable, case_budget
-from puyodice.judge.present import Checked
+from puyodice.judge.internal import DEFAULT_TIME_LIMIT, Unrunnable, case_budget, read_given
 
 _EXAMPLES = """\b
 Examples:
@@ -110,14 +110,17 @@ class _Job:
         """Read the given input, and refuse now any output that could not be written later."""
         self._inputs = [*files, self.input_file, *_submissions.files_of_command(_split(self.flags))]
         refuse_overwriting([self.html], self._inputs)
+        problem = problem_named(self.problem)
         if self.html:
             refuse_unwritable(self.html)
+            if not problem.judging().replay:
+                raise InputError(f"--html does not apply: {problem.name} has no replay")
         if self.save:
             _refuse_unwritable_folder(self.save)
         if self.input_file is not None:
-            self._given = f"{read_file(self.input_file, problem_named(self.problem).read)}\n"
+            self._given = f"{read_file(self.input_file, partial(read_given, problem))}\n"
             if self.save:
-                saved = present.saved_files(self.save, self.problem, self._given)
+                saved = _checked.saved_files(self.save, self.problem, self._given)
                 refuse_overwriting(saved, self._inputs)
 
     def check_one(self, submission: str | Sequence[str]) -> int:
@@ -126,11 +129,11 @@ class _Job:
             if self.as_json:
                 print_json(checked.as_json())
             else:
-                present.show(checked)
+                _checked.show(checked)
         finally:
             self._keep(checked, among_others=False)
             if self.html:
-                write_atomically(self.html, present.page(checked))
+                write_atomically(self.html, _checked.page(checked))
         return self._status([checked])
 
     def check_group(self, paths: Sequence[str]) -> int:
@@ -141,17 +144,17 @@ class _Job:
                 group.append(checked)
                 self._keep(checked, among_others=True)
                 if not self.as_json:
-                    present.show_among_others(checked)
+                    _checked.show_among_others(checked)
         except KeyboardInterrupt:
             self._interrupted = True
         try:
             if self.as_json:
                 print_json([checked.as_json(among_others=True) for checked in group])
             elif group:
-                present.show_summary(group, unchecked=len(paths) - len(group))
+                _checked.show_summary(group, unchecked=len(paths) - len(group))
         finally:
             if self.html and group:
-                write_atomically(self.html, present.group_page(group, len(paths) - len(group)))
+                write_atomically(self.html, _checked.group_page(group, len(paths) - len(group)))
         if len(group) < len(paths) and not self._interrupted:
             return BAD_INPUT
         return self._status(group)
@@ -202,15 +205,15 @@ class _Job:
     def _keep(self, checked: Checked, *, among_others: bool) -> None:
         if self.save and checked.report.input is not None:
             name = checked.name if among_others else ""
-            files = present.saved_files(self.save, self.problem, checked.report.input, name)
+            files = _checked.saved_files(self.save, self.problem, checked.report.input, name)
             refuse_overwriting(files, self._inputs)
-            present.save(checked, files, among_others=among_others)
+            _checked.save(checked, files, among_others=among_others)
             click.echo(say("Saved {path}", path=printable(str(files[0]))), err=True)
 
     def _status(self, group: Sequence[Checked]) -> int:
         if self._interrupted:
             return INTERRUPTED
-        return int(any(checked.report.verdict is not judge.Verdict.AC for checked in group))
+        return int(not all(checked.report.ok for checked in group))
 
 
 def _refuse_unwritable_folder(folder: Path) -> None:

@@ -6,7 +6,7 @@ import sys
 import click
 
 from puyodice._base.parts import in_parts
-from puyodice._problems.dice import DICE
+from puyodice._problems.dice import output
 from puyodice.cli._common import file_argument, json_option
 from puyodice.cli._input import read_game
 from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
@@ -33,7 +33,7 @@ def command(file: str, explain: bool, html: str | None, as_json: bool) -> None:
     game = read_game(file)
     show_replay(lambda: frames_of(game), "Dice rolling" if file == "-" else file, explain, html)
     if not as_json:
-        sys.stdout.buffer.writelines(DICE.output(game))
+        sys.stdout.buffer.writelines(output(game))
         return
     outcome = game.run()
     # The two long lists go a part at a time, so that Ctrl-C is heard.

@@ -1,18 +1,18 @@
 """`puyodice exhaust`."""
 
 import contextlib
-import functools
 import logging
 import os
 import warnings
 from pathlib import Path
+from typing import Any
 
 import click
 
 from puyodice import fuzz
 from puyodice._base.errors import InputError
 from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
-from puyodice._problems import problem_named
+from puyodice._problems import own_options, problem_named
 from puyodice._problems.spaces import Sample, Space, in_words
 from puyodice.cli._common import (
     PROBLEM,
@@ -22,7 +22,7 @@ from puyodice.cli._common import (
     progress,
     threads_option,
 )
-from puyodice.cli._input import read_game
+from puyodice.cli._input import read_file
 from puyodice.cli._report import print_histogram, report_json
 from puyodice.cli._status import note
 from puyodice.dice import Game
@@ -47,18 +47,11 @@ from puyodice.fuzz.cluster import dask_executor
 def command(
     problem: str,
     file: str,
-    width: int | None,
-    height: int | None,
-    colors: int | None,
-    verify: bool,
-    moves: int | None,
-    sample: int | None,
-    seed: int,
     chart: str | None,
     checkpoint: str | None,
     scheduler: str | None,
-    threads: int | None,
     as_json: bool,
+    **options: Any,
 ) -> int:
     """Visit every board of a size, or every walk on a map, or a uniform sample of them.
 
@@ -72,16 +65,17 @@ def command(
       puyodice exhaust --width 6 --height 12 --colors 5 --sample 100000000
       puyodice exhaust dice game.txt --moves 8
     """
-    _check_outputs(checkpoint, chart, inputs=[file] * (moves is not None))
-    drawn = Sample.of(sample, seed)
-    sizes = {"width": width, "height": height, "colors": colors, "moves": moves}
-    space_on = functools.partial(problem_named(problem).space, **sizes, verify=verify, sample=drawn)
+    named, drawn = problem_named(problem), Sample.of(options["sample"], options["seed"])
+    has_map = "game" in named.options("space")
+    _check_outputs(checkpoint, chart, inputs=[file] * has_map)
+    sizes = {name: options[name] for name in ("width", "height", "colors", "moves")}
     # Bad options are refused on a stand-in, before any wait for the real map.
-    space = space_on(game=None if moves is None else Game([[0]], (0, 0)))
-    if moves is None and file != "-":
+    sizes["game"] = Game([[0]], (0, 0)) if has_map else None
+    space = named.space(options["verify"], drawn, **own_options(named, "space", sizes))
+    if not has_map and file != "-":
         raise click.UsageError("FILE is only for dice")
-    game = None if moves is None else read_game(file)
-    (noun, value), size = space.words, drawn.cases if drawn else space.size
+    options["game"] = read_file(file, named.read) if has_map else None
+    (noun, bucket), size = space.labels, space.cases
     if not as_json:
         among = f", drawn from {in_words(space.size)}" if drawn else ""
         click.echo(f"{size:,} {noun} to visit{among}.\n")
@@ -92,19 +86,7 @@ def command(
     with cluster as executor, progress(f"{size:,} {noun}", size) as update:
         try:
             census = fuzz.exhaust(
-                problem,
-                width=width,
-                height=height,
-                colors=colors,
-                verify=verify,
-                game=game,
-                moves=moves,
-                sample=sample,
-                seed=seed,
-                checkpoint=checkpoint,
-                executor=executor,
-                threads=threads,
-                progress=update,
+                problem, checkpoint=checkpoint, executor=executor, progress=update, **options
             )
         except KeyboardInterrupt:
             if checkpoint:
@@ -112,26 +94,26 @@ def command(
             raise
 
     try:
-        _print(census, space, seed, as_json)
+        _print(census, space, options["seed"], as_json)
     finally:  # Even if the reader of the output has left.
         if chart:
-            title = f"Share of {census.cases:,} {noun}, by {value}"
+            title = f"Share of {census.cases:,} {noun}, by {bucket}"
             title += ", with 95% intervals" * census.sampled
             write_atomically(Path(chart), census.chart(title=title))
     return not census.ok
 
 
 def _print(census: fuzz.Census, space: Space, seed: int, as_json: bool) -> None:
-    noun, value = space.words
+    noun, bucket = space.labels
     witnesses = {k: space.write(case) for k, case in census.witnesses.items()}
     if as_json:
         listed = [witnesses.get(k) for k in range(len(census.histogram))]
         survey = {"seed": seed, "intervals": census.intervals} if census.sampled else {}
         print_json({noun: census.cases, "witnesses": listed, **survey, **report_json(census)})
         return
-    print_histogram(census, space.words)
+    print_histogram(census, space.labels)
     for k, witness in witnesses.items():
-        click.echo(f"\n{value} = {k}:\n{witness}")
+        click.echo(f"\n{bucket} = {k}:\n{witness}")
     engines = " and ".join(census.engines) + ", which agree" * (len(census.engines) > 1)
     summary = f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s)."
     click.echo(f"\n{census.counterexample or summary}")

@@ -1,5 +1,7 @@
 """`puyodice fuzz`."""
 
+from typing import Any
+
 import click
 
 from puyodice import fuzz
@@ -16,7 +18,8 @@ from puyodice.cli._common import (
 from puyodice.cli._input import named_rules
 from puyodice.cli._report import print_histogram, report_json
 from puyodice.cli._status import note
-from puyodice.puyo.internal import KINDS, Kind
+from puyodice.cli._table import aligned
+from puyodice.puyo.internal import KINDS
 
 
 @click.command("fuzz")
@@ -37,19 +40,7 @@ from puyodice.puyo.internal import KINDS, Kind
 )
 @threads_option
 @json_option
-def command(
-    problem: str,
-    cases: int,
-    seed: int,
-    start: int | None,
-    rules: str,
-    kind: Kind,
-    colors: int | None,
-    backends: tuple[str, ...],
-    reference_every: int,
-    threads: int | None,
-    as_json: bool,
-) -> int:
+def command(problem: str, cases: int, rules: str, as_json: bool, **options: Any) -> int:
     """Cross-check the engines on random cases.
 
     A difference is shrunk, and printed with the command that replays it. Unless --start, --kind
@@ -69,21 +60,11 @@ def command(
             update(passed := done)
 
         try:
-            report = fuzz.run(
-                problem,
-                cases=cases,
-                seed=seed,
-                start=start,
-                rules=chosen,
-                kind=kind,
-                colors=colors,
-                backends=backends,
-                reference_every=reference_every,
-                threads=threads,
-                progress=advance,
-            )
+            report = fuzz.run(problem, cases=cases, rules=chosen, progress=advance, **options)
         except KeyboardInterrupt:
-            rest = f"; go on with --start {(start or 0) + passed} --cases {cases - passed}"
+            rest = (
+                f"; go on with --start {(options['start'] or 0) + passed} --cases {cases - passed}"
+            )
             note(f"{passed:,} cases passed{rest if passed < cases else ''}")
             raise
 
@@ -92,14 +73,9 @@ def command(
         counted_apart = {"cases": report.cases, "extra": report.extra}
         print_json({**counted_apart, "cases_per_second": rate, **report_json(report)})
         return not report.ok
-    names, counts = max(map(len, report.engines)), max(len(f"{report.cases:,}"), 5)
-    click.echo(f"{'engine':{names}}  {'cases':>{counts}}")
-    for engine, seen in report.engines.items():
-        click.echo(f"{engine:{names}}  {seen:>{counts},}")
-    click.echo()
-    print_histogram(
-        report, problem_named(problem).fuzzing(rules=chosen, kind=kind, colors=colors).words
-    )
+    rows = [(engine, f"{seen:,}") for engine, seen in report.engines.items()]
+    click.echo("\n".join(aligned([("engine", "cases"), *rows], right=[1])) + "\n")
+    print_histogram(report, problem_named(problem).target().labels)
     if report.extra:
         kinds = " and ".join(f"{count:,} {name}" for name, count in report.extra.items())
         click.echo(f"\nExtra cases, after the numbered ones: {kinds}.")

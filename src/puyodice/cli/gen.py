@@ -1,14 +1,20 @@
 """`puyodice gen`."""
 
+import secrets
+from itertools import islice
 from pathlib import Path
 
 import click
 
-from puyodice._base.errors import InputError, counted
+from puyodice._base.errors import InputError, counted, whole_number
+from puyodice._base.seeds import checked_seed
 from puyodice._base.text import printable
-from puyodice._problems.judging import DEFAULT_CASES, PLAIN_CASES
+from puyodice._problems import problem_named
+from puyodice._problems.judging import DEFAULT_CASES, PLAIN_CASES, as_lines
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
-from puyodice.judge.pack import Selection, examples, fresh_seed, write_pack
+from puyodice.cli._pack import write_test
+
+_MOST_CASES = 100_000
 
 _EXAMPLES = """\b
 Examples:
@@ -48,21 +54,35 @@ def command(
     """
     if strong and (only_random or chains is not None):
         raise InputError(f"--strong cannot go with {'--random' if only_random else '--chains'}")
-    chosen = fresh_seed() if seed is None else seed
+    if out is None and (strong or cases not in (None, 1)):
+        option = "--strong" if strong else "--cases"
+        raise InputError(f"{option} needs --out DIR; without it, one input is printed")
+    chosen = secrets.randbelow(10**9) if seed is None else checked_seed(seed)
+    total = (DEFAULT_CASES if strong else PLAIN_CASES) if cases is None else cases
+    total, judging = whole_number("cases", total, 1, _MOST_CASES), problem_named(problem).judging()
+    if chains is not None:
+        if judging.with_chains is None:
+            raise InputError(f"--chains does not apply: {problem} has no chains")
+        named = judging.with_chains(chains, chosen)
+    elif only_random or out is None:
+        named = judging.random_cases(chosen)
+    else:
+        named = judging.cases(chosen) if strong else judging.plain_cases(chosen)
+
     result: dict[str, object] = {"problem": problem, "seed": chosen}
     if out is None:
-        if strong or cases not in (None, 1):
-            option = "--strong" if strong else "--cases"
-            raise InputError(f"{option} needs --out DIR; without it, one input is printed")
-        (example,) = examples(problem, 1, seed=chosen, chains=chains, selection="random")
-        result |= {"input": example.input, "expected": example.output}
-        text = example.input
+        _, case = next(named)
+        text = f"{case}\n"
+        result |= {"input": text, "expected": as_lines(judging.answer(case))}
     else:
-        selection: Selection = "strong" if strong else "random" if only_random else "plain"
-        total = (DEFAULT_CASES if strong else PLAIN_CASES) if cases is None else cases
-        pack = examples(problem, total, seed=chosen, chains=chains, selection=selection)
+        names: list[str] = []
         with progress("Writing", total) as update:
-            result |= {"folder": str(out), "names": write_pack(out, pack, update)}
+            for name, case in islice(named, total):
+                # A name always stands for the same input, so packs can share a folder.
+                names.append(f"{problem}-{name}")
+                write_test(out, names[-1], f"{case}\n", as_lines(judging.answer(case)))
+                update(len(names))
+        result |= {"folder": str(out), "names": names}
         text = f"Wrote {counted(total, 'case')} to {printable(click.format_filename(out))}\n"
     if as_json:
         print_json(result)

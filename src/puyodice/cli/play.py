@@ -10,6 +10,7 @@ from puyodice._base.errors import counted
 from puyodice._base.files import refuse_unwritable, write_atomically
 from puyodice.cli._common import json_option, print_json, progress, threads_option
 from puyodice.cli._replay import html_option
+from puyodice.puyo.internal import page_of
 
 _START = puyo.Board.empty(rules=puyo.TSU)
 
@@ -66,7 +67,7 @@ def command(
         game = puyo.Replay(_START, queue[: len(placements)], placements)
         _report(game, seed, as_json)
         if html is not None:
-            write_atomically(Path(html), game._page(title=f"Puyo Puyo, seed {seed}"))
+            write_atomically(Path(html), page_of(game, f"Puyo Puyo, seed {seed}"))
     if interrupted:
         raise KeyboardInterrupt
 

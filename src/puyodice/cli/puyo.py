@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from puyodice._problems.puyo import PUYO
+from puyodice._problems.puyo import output
 from puyodice.cli._common import RULE_NAMES, file_argument, json_option, print_json, settle_option
 from puyodice.cli._input import read_board
 from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
@@ -35,7 +35,7 @@ def command(
     board = read_board(file, rules, settle)
     show_replay(lambda: frames_of(board), "Puyo Puyo" if file == "-" else file, explain, html)
     if not as_json:
-        sys.stdout.buffer.writelines(PUYO.output(board))
+        sys.stdout.buffer.writelines(output(board))
         return
     outcome = board.simulate()
     print_json(

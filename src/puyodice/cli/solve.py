@@ -24,7 +24,14 @@ from puyodice.cli._common import (
 )
 from puyodice.cli._input import is_url, named_rules, read_board
 from puyodice.cli._status import note
-from puyodice.puyo.internal import checked_queue, checked_steps, goal_in, queue_in, read_link
+from puyodice.puyo.internal import (
+    checked_queue,
+    checked_steps,
+    goal_in,
+    page_of,
+    queue_in,
+    read_link,
+)
 
 Steps = tuple[str | puyo.Garbage, ...]
 
@@ -146,7 +153,7 @@ def command(
             bar.close()  # It would be drawn over the solutions.
         answer = _Answer(board, steps, with_urls, proves=bool(goal) and not no_proof, limit=limit)
         if html is not None and first:  # Now, so that stopping a long search does not lose it.
-            write_atomically(Path(html), answer.replay(first)._page(title="Puyo Puyo solution"))
+            write_atomically(Path(html), page_of(answer.replay(first), "Puyo Puyo solution"))
         elif html is not None:
             note(f"{html} was not written, as there is no solution to show")
         solutions = itertools.chain([first] if first else [], rest)

@@ -15,25 +15,25 @@ VERSION = 1
 _SIZE_LIMIT = 1 << 26
 
 
-class Progress(NamedTuple):
+class Checkpoint(NamedTuple):
     """Every unit of work below `done` is in the tally, and no other."""
 
     done: int
     tally: Tally
 
-    def extended(self, done: int, more: Tally) -> "Progress":
+    def extended(self, done: int, more: Tally) -> "Checkpoint":
         tally = dict(self.tally)
         for value, (count, witness) in more.items():
             before, first = tally.get(value, (0, witness))
             tally[value] = before + count, first
-        return Progress(done, tally)
+        return Checkpoint(done, tally)
 
 
 def _digest(content: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def save(path: Path, parameters: dict[str, object], progress: Progress) -> None:
+def save(path: Path, parameters: dict[str, object], progress: Checkpoint) -> None:
     content = {
         "format": SAMPLE_FORMAT if "sample" in parameters else FORMAT,
         "version": VERSION,
@@ -44,7 +44,7 @@ def save(path: Path, parameters: dict[str, object], progress: Progress) -> None:
     write_atomically(path, json.dumps({**content, "sha256": _digest(content)}, indent=1) + "\n")
 
 
-def load(path: Path, parameters: dict[str, object]) -> Progress:
+def load(path: Path, parameters: dict[str, object]) -> Checkpoint:
     """A missing or empty file is a fresh start. Any other that does not fit is left untouched."""
     try:
         with path.open("rb") as file:
@@ -52,7 +52,7 @@ def load(path: Path, parameters: dict[str, object]) -> Progress:
     except FileNotFoundError:
         data = b""
     if not data:
-        return Progress(0, {})
+        return Checkpoint(0, {})
     try:
         content = json.loads(data)
     except (ValueError, RecursionError):
@@ -70,6 +70,6 @@ def load(path: Path, parameters: dict[str, object]) -> Progress:
                 f"{path} is the checkpoint of another run: "
                 f"its {name} is {brief(saved)}, not {brief(value)}"
             )
-    return Progress(
+    return Checkpoint(
         content["done"], {value: (count, case) for value, count, case in content["tally"]}
     )

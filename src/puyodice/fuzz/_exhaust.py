@@ -8,22 +8,21 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+from puyodice._base.errors import InputError, brief, optional_function
 from puyodice._base.parallel import in_order, thread_count, too_many_threads
-from puyodice._problems import problem_named
-from puyodice._problems.engines import Finding, Halt
-from puyodice._problems.spaces import Sample, Space, Tally
+from puyodice._problems import own_options, problem_named
+from puyodice._problems.engines import Halt
+from puyodice._problems.spaces import Sample, Space, Visited
 from puyodice.dice import Game
 from puyodice.fuzz import _checkpoint
-from puyodice.fuzz._checkpoint import Progress
-from puyodice.fuzz._results import Census, Counterexample
+from puyodice.fuzz._checkpoint import Checkpoint
+from puyodice.fuzz._results import Census
 
 T = TypeVar("T")
 
 _RANGES_IN_FLIGHT = 256
 _FEWEST_RANGES = 16
 _SECONDS_BETWEEN_SAVES = 0.5
-
-_Result = tuple[Tally, Finding | None]
 
 
 def exhaust(
@@ -49,23 +48,21 @@ def exhaust(
     A run resumes from `checkpoint`, and keeps it up to date. `progress` is called with an estimate
     of the cases that are done.
     """
-    drawn = Sample.of(sample, seed)
-    space = problem_named(problem).space(
-        width=width,
-        height=height,
-        colors=colors,
-        verify=verify,
-        game=game,
-        moves=moves,
-        sample=drawn,
-    )
+    named, drawn = problem_named(problem), Sample.of(sample, seed)
+    sizes = {"width": width, "height": height, "colors": colors, "game": game, "moves": moves}
+    space = named.space(bool(verify), drawn, **own_options(named, "space", sizes))
+    progress = optional_function("progress", progress)
+    if executor and not hasattr(executor, "submit"):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
+    if not isinstance(checkpoint, str | os.PathLike | None):
+        raise InputError(f"checkpoint must be a path, not {brief(checkpoint)}")
     workers, path = thread_count(threads), None if checkpoint is None else Path(checkpoint)
-    parameters = space.parameters if path else {}
+    parameters = space.parameters() if path else {}
     if drawn:
         parameters |= {"sample": drawn.cases, "seed": drawn.seed}
-    state = _checkpoint.load(path, parameters) if path else Progress(0, {})
+    state = _checkpoint.load(path, parameters) if path else Checkpoint(0, {})
     began, found, halt = time.perf_counter(), None, Halt(1)
-    size, units = drawn.cases if drawn else space.size, space.units
+    units, _ = space.units()
 
     def save() -> float:
         if path:
@@ -85,7 +82,7 @@ def exhaust(
             if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                 saved = save()
             if progress:
-                progress(size * state.done // units)
+                progress(space.cases * state.done // units)
 
     histogram = [state.tally.get(k, (0, ""))[0] for k in range(max(state.tally, default=-1) + 1)]
     witnesses = {k: space.read(witness) for k, (_, witness) in sorted(state.tally.items())}
@@ -95,8 +92,8 @@ def exhaust(
         dict.fromkeys(space.engines, cases),
         histogram,
         seconds,
-        Counterexample(*found) if found else None,
-        {**witnesses},
+        found,
+        witnesses,
         sampled=bool(drawn),
     )
 
@@ -109,12 +106,12 @@ class _Threads(ThreadPoolExecutor):
             raise too_many_threads(error) from None
 
 
-def _visits(space: Space, first: int, pool: Executor, halt: Halt) -> Generator[tuple[int, _Result]]:
+def _visits(space: Space, first: int, pool: Executor, halt: Halt) -> Generator[tuple[int, Visited]]:
     """The end and the result of each range, with only a fixed number of them in memory."""
-    units = space.units
-    step = min(space.most_at_once, -(-units // _FEWEST_RANGES))
+    (units, most_at_once), visit = space.units(), space.visitor()
+    step = min(most_at_once, -(-units // _FEWEST_RANGES))
     starts = range(first, units, step)
-    futures = (pool.submit(space.visit, start, min(start + step, units), halt) for start in starts)
+    futures = (pool.submit(visit, start, min(start + step, units), halt) for start in starts)
     with contextlib.closing(in_order(futures, _RANGES_IN_FLIGHT)) as results:
         for start, result in zip(starts, results, strict=True):
             yield min(start + step, units), result

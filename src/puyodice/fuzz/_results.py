@@ -3,40 +3,9 @@
 from dataclasses import dataclass, field
 
 from puyodice._base.stored import public_in
-from puyodice.dice import Game
+from puyodice._problems.case import Case
+from puyodice._problems.counterexample import Counterexample as Counterexample
 from puyodice.fuzz._intervals import interval
-from puyodice.puyo import Board
-
-Case = Board | Game
-
-
-@public_in("puyodice.fuzz")
-@dataclass(frozen=True)
-class Counterexample:
-    """A case on which `engine` and `oracle` give different values of `what`.
-
-    `actual` is the exception if the engine raised one. `replay` runs the unshrunk case again.
-    """
-
-    case: Case
-    engine: str
-    oracle: str
-    what: str
-    expected: object
-    actual: object
-    replay: str
-    shrunk: bool
-
-    def __str__(self) -> str:
-        lines = [
-            f"{self.engine} differs from {self.oracle} on:",
-            str(self.case),
-            f"{self.what} by {self.oracle}: {self.expected!r}",
-            f"{self.what} by {self.engine}: {self.actual!r}",
-            *([] if self.shrunk else ["It is not shrunk, since it does not differ on its own."]),
-            f"Replay: {self.replay}",
-        ]
-        return "\n".join(lines)
 
 
 @public_in("puyodice.fuzz")

@@ -4,36 +4,38 @@ import functools
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.errors import InputError, brief, optional_function, whole_number
 from puyodice._base.parallel import for_each_slice, thread_count
 from puyodice._base.seeds import checked_cases, checked_seed
 from puyodice._core.backend import choose
 from puyodice._core.dispatch import BACKENDS
-from puyodice._problems import problem_named
+from puyodice._problems import own_options, problem_named
+from puyodice._problems.case import Case
+from puyodice._problems.counterexample import shrunk
 from puyodice._problems.engines import (
     BatchEngine,
     Batches,
     Difference,
     Engine,
     Halt,
-    Subject,
+    Target,
     part_of,
-    shrunk_finding,
     stop_if,
+    user_engine,
 )
 from puyodice._problems.problem import Problem
-from puyodice.fuzz._results import Case, Counterexample, Report
+from puyodice.fuzz._results import Report
 from puyodice.puyo import BOJ, Rules
 from puyodice.puyo.internal import Kind
 
 _LARGE_BLOCK = 1 << 22
-_LONG_RUN = 32  # Pieces. From here, the cost of each call of a fast function shows.
+_LONG_RUN = 32  # Chunks. From here, the cost of each call of a fast function shows.
 
 
 def run(
@@ -64,56 +66,58 @@ def run(
     """
     named, seed = problem_named(problem), checked_seed(seed)
     first, cases = checked_cases(0 if start is None else start, whole_number("cases", cases, 1))
-    subject = named.fuzzing(rules=rules, kind=kind, colors=colors)
+    options = {"rules": rules, "kind": kind, "colors": colors}
+    target = named.target(**own_options(named, "target", options, {"rules": BOJ, "kind": "mixed"}))
+    progress = optional_function("progress", progress)
     if engine is not None and not callable(engine):
         raise InputError(f"engine must be a function, not {brief(engine)}")
-    if isinstance(backends, str):
-        backends = [backends]
-    chosen = list(dict.fromkeys(map(choose, backends or BACKENDS)))
+    if backends is None or isinstance(backends, str):
+        backends = [] if backends is None else [backends]
+    if not isinstance(backends, Iterable):
+        raise InputError(f"backends must be a list of names, not {brief(backends)}")
+    asked = list(dict.fromkeys(map(choose, backends)))
     every, threads = whole_number("reference_every", reference_every, 1), thread_count(threads)
     if engine is None:
-        checker = _Checker(subject, subject, subject.engines(chosen), seed, every)
+        fuzzer = _Fuzzer(target, target, target.engines(asked or BACKENDS), seed, every)
     else:
-        quick = subject.quick(chosen[0] if backends else choose())
-        checker = _Checker(subject, quick, [subject.user_engine(engine, batch)], seed, every)
-        if batch and cases >= _LONG_RUN * subject.piece:
-            checker.pieces_at_once = 4
-    if engine is not None or not subject.suits_threads:
+        quick = target.quick(asked[0] if asked else choose())
+        fuzzer = _Fuzzer(target, quick, [user_engine(target, engine, batch)], seed, every)
+        if batch and cases >= _LONG_RUN * target.chunk:
+            fuzzer.chunks_at_once = 4
+    if engine is not None or not target.suits_threads:
         threads = 1
 
-    # Once a large block is freed, glibc stops returning each piece's pages to the system.
+    # Once a large block is freed, glibc stops returning each chunk's pages to the system.
     np.empty(_LARGE_BLOCK, np.uint8)
     numbered, extras = _Count(progress), dict[str, _Count]()
     began, found = time.perf_counter(), None
     try:
-        checker.run(subject, first, cases, numbered, threads)
-        if start is None and subject.is_default:
-            checker.check(
-                subject.directed(directed_cases(named)), extras.setdefault("directed", _Count()), 0
+        fuzzer.run(target, first, cases, numbered, threads)
+        if start is None and target.is_default:
+            fuzzer.check(
+                target.directed(directed_cases(named)), extras.setdefault("directed", _Count()), 0
             )
-            for name, rare, count in subject.extras(cases):
-                checker.run(rare, 0, count, extras.setdefault(name, _Count()), threads)
+            for name, rare, count in target.extras(cases):
+                fuzzer.run(rare, 0, count, extras.setdefault(name, _Count()), threads)
     except _Differs as differs:
-        source, index, piece = differs.source or subject, differs.index, differs.piece
+        source, index, chunk = differs.source or target, differs.index, differs.chunk
 
         def replay(alone: bool) -> str:
             options = {"seed": seed, "cases": 1}  # The directed cases follow that one.
-            if piece:
-                at, count = (index, 1) if alone else (piece.start, len(piece))
+            if chunk:
+                at, count = (index, 1) if alone else (chunk.start, len(chunk))
                 options = {"seed": seed, "start": at, "cases": count}
             return _replay(named.name, options, source, engine, batch)
 
-        found = Counterexample(
-            *shrunk_finding(subject, differs.engine, differs.case, differs.difference, replay)
-        )
-    spread = [numbered.spread[value] for value in range(max(numbered.spread) + 1)]
+        found = shrunk(target, differs.engine, differs.case, differs.difference, replay)
+    histogram = [numbered.histogram[value] for value in range(max(numbered.histogram) + 1)]
     return Report(
-        sum(spread),
+        sum(histogram),
         dict(numbered.seen),
-        spread,
+        histogram,
         time.perf_counter() - began,
         found,
-        extra={name: count.spread.total() for name, count in extras.items()},
+        extra={name: count.histogram.total() for name, count in extras.items()},
     )
 
 
@@ -122,9 +126,7 @@ def directed_cases(problem: Problem) -> list[Case]:
     return [case for _, case in problem.judging().directed()]
 
 
-def _replay(
-    name: str, options: dict[str, int], source: Subject, engine: object, batch: bool
-) -> str:
+def _replay(name: str, options: dict[str, int], source: Target, engine: object, batch: bool) -> str:
     if engine is None and source.flags is not None:
         flags = (f"--{key} {value}" for key, value in options.items())
         return " ".join(["puyodice fuzz", name, *flags, *source.flags])
@@ -145,8 +147,8 @@ class _Differs(Exception):
     case: Case
     difference: Difference
     index: int
-    source: Subject | None = None
-    piece: range | None = None
+    source: Target | None = None
+    chunk: range | None = None
     """The numbered cases of `source` that ran together with it."""
 
 
@@ -154,7 +156,7 @@ class _Differs(Exception):
 class _Count:
     progress: Callable[[int], object] | None = None
     seen: Counter[str] = field(default_factory=Counter)
-    spread: Counter[int] = field(default_factory=Counter)
+    histogram: Counter[int] = field(default_factory=Counter)
     passed: int = 0
     passed_ahead: dict[int, int] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -163,9 +165,9 @@ class _Count:
         with self.lock:
             self.seen[engine] += cases
 
-    def finished(self, piece: slice) -> None:
+    def finished(self, chunk: slice) -> None:
         with self.lock:
-            self.passed_ahead[piece.start] = piece.stop
+            self.passed_ahead[chunk.start] = chunk.stop
             while self.passed in self.passed_ahead:
                 self.passed = self.passed_ahead.pop(self.passed)
             if self.progress:
@@ -173,32 +175,32 @@ class _Count:
 
 
 @dataclass
-class _Checker:
+class _Fuzzer:
     """Engines are compared with `quick`, and a difference is confirmed by `trusted`."""
 
-    trusted: Subject
-    quick: Subject
+    trusted: Target
+    quick: Target
     engines: list[Engine]
     seed: int
     every: int
-    pieces_at_once: int = 1
+    chunks_at_once: int = 1
     halt: Halt = field(default_factory=lambda: Halt(1))
 
-    def run(self, source: Subject, start: int, cases: int, count: _Count, threads: int) -> None:
+    def run(self, source: Target, start: int, cases: int, count: _Count, threads: int) -> None:
         def work(part: slice) -> None:
-            piece = range(start + part.start, start + part.stop)
+            chunk = range(start + part.start, start + part.stop)
             try:
-                self.check(source.batches(self.seed, piece.start, len(piece)), count, start)
+                self.check(source.batches(self.seed, chunk.start, len(chunk)), count, start)
                 count.finished(part)
             except _Differs as differs:
-                differs.source, differs.piece = source, piece
+                differs.source, differs.chunk = source, chunk
                 raise
             except KeyboardInterrupt:
                 self.halt[0] = 1  # Now, since the other threads are waited for.
                 raise
 
         try:
-            for_each_slice(work, cases, source.piece * self.pieces_at_once, threads)
+            for_each_slice(work, cases, source.chunk * self.chunks_at_once, threads)
         except BaseException:
             self.halt[0] = 1
             raise
@@ -207,10 +209,10 @@ class _Checker:
         quick, trusted = self.quick, self.trusted
         for indices, batch in batches:
             answers = quick.answers(batch)
-            counts = np.bincount(quick.spread(answers)).tolist()
+            counts = np.bincount(quick.bucket(answers)).tolist()
             with count.lock:
                 count.seen.update({trusted.oracle: 0} | {quick.oracle: len(indices)})
-                count.spread.update(dict(enumerate(counts)))
+                count.histogram.update(dict(enumerate(counts)))
             sample = None
             for engine in self.engines:
                 stop_if(self.halt)

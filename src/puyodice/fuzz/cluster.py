@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-PROTOCOL = 1
+PROTOCOL = 2
 """A worker's puyodice must have the same. It changes with what a task is or returns."""
 
 _SECONDS_TO_ANSWER = 10
 _SECONDS_WITHOUT_WORKERS = 15
+_SECONDS_BETWEEN_LOOKS = 1
 _SECONDS_TO_CLOSE = 0.5
 
 
@@ -52,18 +53,24 @@ class _Cluster(Executor):
         self.able: dict[str, bool] = {}
         self.chosen: list[str] | None = None
         """The workers that may take tasks, unless all may."""
-        self.staffed = time.monotonic()
+        self.ever_staffed = False
+        self.staffed = self.watched = time.monotonic()
         with self.explained():
             self.watch()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         with self.explained():
+            if self.chosen and time.monotonic() - self.watched > _SECONDS_BETWEEN_LOOKS:
+                self.watch()
             return _Task(self, functools.partial(fn, *args, **kwargs))
 
     def watch(self) -> None:
-        """Sees which workers there are now, and asks new ones whether they have puyodice."""
+        """Sees which workers there are now, and asks all that are not known to have puyodice."""
+        self.watched = time.monotonic()
         present = self.client.nthreads(callback_timeout=_SECONDS_TO_ANSWER)
-        if new := [worker for worker in present if worker not in self.able]:
+        # Whoever comes to the address of one that has left may have another installation.
+        self.able = {worker: able for worker, able in self.able.items() if worker in present}
+        if new := [worker for worker in present if not self.able.get(worker)]:
             answers = self.client.run(
                 pkgutil.resolve_name,
                 f"{__name__}:PROTOCOL",
@@ -76,9 +83,10 @@ class _Cluster(Executor):
                 w: a == PROTOCOL for w, a in answers.items() if not isinstance(a, OSError)
             }
         able = [worker for worker in present if self.able.get(worker, True)]
+        self.ever_staffed |= any(self.able.values())
         if able:
             self.chosen, self.staffed = able if len(able) < len(present) else None, time.monotonic()
-        elif present and not any(self.able.values()):
+        elif present and not self.ever_staffed:
             raise self.failure("has no worker with this version of puyodice")
         elif time.monotonic() - self.staffed > _SECONDS_WITHOUT_WORKERS:
             lack = "no worker with puyodice" if present else "no worker"
@@ -133,7 +141,7 @@ class _Task(Future[T]):
                 if self.workers != self.cluster.chosen and self.remote.status != "finished":
                     self.send()
                 try:
-                    value: T = self.remote.result(timeout=1)
+                    value: T = self.remote.result(timeout=_SECONDS_BETWEEN_LOOKS)
                 except TimeoutError:
                     self.cluster.watch()
                 except Exception:

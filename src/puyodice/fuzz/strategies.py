@@ -5,8 +5,7 @@ import functools
 from hypothesis import strategies as st
 
 from puyodice._base.errors import whole_number
-from puyodice._problems.dice import DICE
-from puyodice._problems.puyo import PUYO
+from puyodice._problems import problem_named
 from puyodice.dice import Game
 from puyodice.dice.internal import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT
 from puyodice.fuzz._run import directed_cases
@@ -51,8 +50,8 @@ def boards(*, rules: Rules = BOJ) -> st.SearchStrategy[Board]:
 
 @functools.lru_cache(maxsize=8)
 def _directed_boards(rules: Rules) -> list[Board]:
-    subject = PUYO.fuzzing(rules=rules, kind="mixed", colors=None)
-    batches = subject.directed(directed_cases(PUYO))
+    problem = problem_named("puyo")
+    batches = problem.target(rules=rules).directed(directed_cases(problem))
     return [Board(cells, rules=rules) for _, (boards,) in batches for cells in boards]
 
 
@@ -81,7 +80,7 @@ def games(
         return small and max(map(max, grid)) <= max_cell
 
     def directed() -> st.SearchStrategy[Game]:
-        fitting = [case for case in directed_cases(DICE) if isinstance(case, Game) and fits(case)]
+        fitting = [case for case in directed_cases(problem_named("dice")) if fits(case)]
         return st.sampled_from(fitting) if fitting else st.nothing()
 
     return game() | st.deferred(directed)

@@ -71,6 +71,24 @@ class Report:
     warnings: tuple[str, ...] = ()
     hints: tuple[Hint, ...] = ()
 
+    @property
+    def ok(self) -> bool:
+        """Whether the verdict is AC. The report itself is always true."""
+        return self.verdict == Verdict.AC
+
+    def check(self) -> None:
+        """Raise `AssertionError` with the failure and what is known of it, if there is one."""
+        __tracebackhide__ = True
+        if self.ok:
+            return
+        texts = {"Input": self.input, "Expected output": self.expected}
+        texts |= {"Actual output": self.actual, "Error output": self.stderr or None}
+        parts = [f"{name}:\n{text.rstrip()}" for name, text in texts.items() if text is not None]
+        if self.diagnosis:
+            parts.append(f"{self.diagnosis.summary} {self.diagnosis.advice}")
+        parts += [*(hint.text for hint in self.hints), *self.warnings]
+        raise AssertionError("\n".join([f"{self.verdict}: {self.message}", *parts]))
+
 
 @public_in("puyodice.judge")
 class Interrupted(KeyboardInterrupt):

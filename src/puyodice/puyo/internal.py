@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from puyodice._base.lazy import on_first_use
 from puyodice._base.text import Text
 from puyodice.puyo._board import Board
+from puyodice.puyo._formats.text import FLOATING_ADVICE as FLOATING_ADVICE
 from puyodice.puyo._formats.text import parse_cells
 from puyodice.puyo._notation import notation_notes as notation_notes
 from puyodice.puyo._pairs import checked_queue as checked_queue
@@ -63,3 +64,7 @@ def frames_of(board: Board) -> "PuyoReplay":
 def moves_of(game: "Replay") -> "PuyoReplay | GameReplay":
     """The same for a whole game."""
     return game._replay()
+
+
+def page_of(game: "Replay", title: str) -> str:
+    return game._page(title)

@@ -3,6 +3,7 @@
 from puyodice import dice
 from puyodice._problems.dice import cases, chosen, limits, mistakes, shrink, traits
 from puyodice._problems.judging import Judging
+from puyodice.dice.internal import frames_of
 
 JUDGING = Judging(
     answer=lambda game: list(game.run().tops),
@@ -13,5 +14,6 @@ JUDGING = Judging(
     mistakes=mistakes.MISTAKES,
     traits=traits.traits,
     relatives=traits.relatives,
-    refuse_beyond_limits=limits.refuse_beyond_limits,
+    replay=frames_of,
+    read=limits.read_within_limits,
 )

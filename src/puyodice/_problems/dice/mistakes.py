@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal, get_args
 
-from puyodice._problems.mistake import Mistake
+from puyodice._problems.judging import Mistake
 from puyodice.dice import Die, Game
 
 Faces = tuple[int, ...]

@@ -6,9 +6,7 @@ from itertools import combinations, islice
 from puyodice import reference
 from puyodice._base.shrink import spans
 from puyodice.dice import EAST, Die, Game
-from puyodice.reference.internal import OFFSET
-
-Cell = tuple[int, int]
+from puyodice.reference.internal import OFFSET, Cell
 
 _BOLD_CUTS = 62
 _FEW_MOVES = 12
@@ -29,7 +27,7 @@ def smaller(game: Game) -> Iterator[Game]:
 def _candidates(game: Game) -> Iterator[Game]:
     grid = game.grid
     height, width, length = len(grid), len(grid[0]), len(game.moves)
-    path = _path(game, height, width)
+    path = path_of(game)
     visited = set(path)
     rows, columns = ({cell[axis] for cell in visited} for axis in (0, 1))
     filled = [(r, c) for r, row in enumerate(grid) for c, value in enumerate(row) if value]
@@ -67,9 +65,10 @@ def _candidates(game: Game) -> Iterator[Game]:
             yield _with_value(game, [(row, column)], value)
 
 
-def _path(game: Game, height: int, width: int) -> list[Cell]:
+def path_of(game: Game) -> list[Cell]:
     """Where the die is at the start and after each move."""
-    path = [game.position]
+    grid, path = game.grid, [game.position]
+    height, width = len(grid), len(grid[0])
     for move in game.moves:
         row, column = path[-1][0] + OFFSET[move][0], path[-1][1] + OFFSET[move][1]
         path.append((row, column) if 0 <= row < height and 0 <= column < width else path[-1])

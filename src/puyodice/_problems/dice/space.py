@@ -1,8 +1,7 @@
 """Every walk on a map, or a uniform sample of them."""
 
-import functools
 import hashlib
-from dataclasses import dataclass, replace
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,61 +9,46 @@ from puyodice._base.arrays import Bytes
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._core.backend import choose
 from puyodice._core.dice import random_games
-from puyodice._problems.dice.fuzzing import REFERENCE, DiceSubject
-from puyodice._problems.engines import Finding, Halt, shrunk_finding
-from puyodice._problems.spaces import Sample, Tally, Visit, refuse_if_too_large
+from puyodice._problems.counterexample import shrunk
+from puyodice._problems.dice.target import REFERENCE, DiceTarget
+from puyodice._problems.engines import Halt
+from puyodice._problems.spaces import Sample, Space, Visited
 from puyodice.dice import Game
+from puyodice.dice.internal import game_of, map_of
 
 _MOVE_LIMIT = 1000
 
 
-@dataclass(frozen=True)
-class WalkSpace:
+class WalkSpace(Space):
     """Sequences of 1 to `moves` moves, shortest first unless sampled. A unit is one sequence."""
 
-    game: Game
-    moves: int
-    verify: bool
-    sample: Sample | None
+    labels = DiceTarget.labels._replace(cases="sequences")
 
-    words = DiceSubject.words._replace(cases="sequences")
+    def __init__(self, game: Game, moves: int, verify: bool, sample: Sample | None) -> None:
+        self.game, self.moves, self.verify, self.sample = game, moves, verify, sample
+        self.size = (4 ** (moves + 1) - 4) // 3
+        self.engines = [DiceTarget(choose()).oracle, *[REFERENCE.name] * verify]
 
-    @property
-    def size(self) -> int:
-        return int(4 ** (self.moves + 1) - 4) // 3
-
-    @property
-    def units(self) -> int:
-        return self.sample.cases if self.sample else self.size
-
-    @property
     def parameters(self) -> dict[str, object]:
         digest = hashlib.sha256(f"{self.game} {list(self.game.die)}".encode()).hexdigest()
         checked: dict[str, object] = {"verify": self.verify} if self.sample else {}
         return {"problem": "dice", "map": digest, "moves": self.moves, **checked}
 
-    @property
-    def engines(self) -> list[str]:
-        return [DiceSubject(choose()).oracle, *[REFERENCE.name] * self.verify]
+    def units(self) -> tuple[int, int]:
+        work, (cells, _) = 1 << 18 if self.verify else 1 << 22, map_of(self._within_reach())
+        return self.cases, max(1, work // (len(cells) + 8 * self.moves))
 
-    @property
-    def most_at_once(self) -> int:
-        work = 1 << 18 if self.verify else 1 << 22
-        return max(1, work // (len(self._within_reach.game._cells) + 8 * self.moves))
+    def visitor(self) -> Callable[[int, int, Halt], Visited]:
+        return WalkSpace(self._within_reach(), self.moves, self.verify, self.sample).visit
 
-    @property
-    def visit(self) -> Visit:
-        return self._within_reach._visit
-
-    @functools.cached_property
-    def _within_reach(self) -> "WalkSpace":
-        """The same walks, on only the part of the map that they can come to."""
-        game, (row, column), reach = self.game, self.game.position, self.moves
+    def _within_reach(self) -> Game:
+        """Only the part of the map that the walks can come to."""
+        (cells, columns), (row, column), reach = map_of(self.game), self.game.position, self.moves
         top, left = max(row - reach, 0), max(column - reach, 0)
-        grid = np.frombuffer(game._cells, np.uint8).reshape(-1, game._columns)
+        grid = np.frombuffer(cells, np.uint8).reshape(-1, columns)
         near = grid[top : row + reach + 1, left : column + reach + 1]
         start = row - top, column - left
-        return replace(self, game=Game._of(near.tobytes(), near.shape[1], start, b"", game._faces))
+        return game_of(near.tobytes(), near.shape[1], start, b"", self.game.die)
 
     def _walks(self, first: int, stop: int) -> Bytes:
         moves = np.zeros((stop - first, self.moves), np.uint8)
@@ -78,18 +62,18 @@ class WalkSpace:
             rest = np.maximum(rest - 1, 0) // 4
         return moves
 
-    def _visit(self, first: int, stop: int, halt: Halt) -> tuple[Tally, Finding | None]:
-        subject, moves = DiceSubject(choose(), self.game.die), self._walks(first, stop)
-        grids, starts, _ = (np.repeat(a, len(moves), axis=0) for a in subject.batch_of(self.game))
+    def visit(self, first: int, stop: int, halt: Halt) -> Visited:
+        target, moves = DiceTarget(choose(), self.game.die), self._walks(first, stop)
+        grids, starts, _ = (np.repeat(a, len(moves), axis=0) for a in target.batch_of(self.game))
         batch = (grids, starts, moves)
-        answers = subject.answers(batch)
-        if self.verify and (difference := REFERENCE.compare(subject, batch, answers, halt)):
-            game = subject.case(batch, difference.position)
+        answers = target.answers(batch)
+        if self.verify and (difference := REFERENCE.compare(target, batch, answers, halt)):
+            game = target.case(batch, difference.position)
             replay = f"puyodice exhaust dice FILE --moves {self.moves}"
             if self.sample:
                 replay += f" --sample {self.sample.cases} --seed {self.sample.seed} --verify"
-            return {}, shrunk_finding(subject, REFERENCE, game, difference, lambda alone: replay)
-        found = np.unique(subject.spread(answers), return_index=True, return_counts=True)
+            return {}, shrunk(target, REFERENCE, game, difference, lambda alone: replay)
+        found = np.unique(target.bucket(answers), return_index=True, return_counts=True)
         return {
             top: (count, " ".join(str(move) for move in moves[index] if move))
             for top, index, count in zip(*(array.tolist() for array in found), strict=True)
@@ -103,20 +87,14 @@ class WalkSpace:
 
 
 def _with_moves(game: Game, moves: bytes) -> Game:
-    return Game._of(game._cells, game._columns, game.position, moves, game._faces)
+    return game_of(*map_of(game), game.position, moves, game.die)
 
 
-def space_for(
-    width: object,
-    height: object,
-    colors: object,
-    verify: bool,
-    game: Game | None,
-    moves: int | None,
-    sample: Sample | None,
+def space(
+    verify: bool, sample: Sample | None, *, game: Game | None = None, moves: int | None = None
 ) -> WalkSpace:
-    if game is None or moves is None or (width, height, colors) != (None, None, None):
-        raise InputError("for dice, give a map and moves, and no width, height or colors")
+    if game is None or moves is None:
+        raise InputError("for dice, give a map and moves")
     if not isinstance(game, Game):
         raise InputError(f"game must be a dice.Game, not {brief(game)}")
     if (moves := whole_number("moves", moves, 1)) > _MOVE_LIMIT:
@@ -124,7 +102,4 @@ def space_for(
             f"this space has over 4^{_MOVE_LIMIT} sequences, too many even for a sample: "
             "test on long walks with fuzz"
         )
-    space = WalkSpace(_with_moves(game, b""), moves, bool(verify) or not sample, sample)
-    if not sample:
-        refuse_if_too_large(space)
-    return space
+    return WalkSpace(_with_moves(game, b""), moves, verify or not sample, sample)

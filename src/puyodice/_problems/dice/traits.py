@@ -1,11 +1,12 @@
 """What the games that a program gets wrong might have in common."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from puyodice._base.language import Message
 from puyodice._problems.dice.limits import COMMANDS, SIDE
+from puyodice._problems.dice.shrink import path_of
 from puyodice.dice import EAST, NORTH, SOUTH, WEST, Game
-from puyodice.reference.internal import OFFSET
 
 _ROLLS = {
     EAST: Message("after a roll to the east"),
@@ -40,15 +41,11 @@ def traits(game: Game) -> Iterator[str]:
 
 
 def _of_walk(game: Game) -> Iterator[str]:
-    grid, path = game.grid, [game.position]
-    rolled, ignored = set(), set()
-    for move in game.moves:
-        row, column = path[-1][0] + OFFSET[move][0], path[-1][1] + OFFSET[move][1]
-        if 0 <= row < len(grid) and 0 <= column < len(grid[0]):
-            rolled.add(move)
-            path.append((row, column))
-        else:
-            ignored.add(move)
+    grid = game.grid
+    steps = list(zip(game.moves, pairwise(path_of(game)), strict=True))
+    rolled = {move for move, (before, after) in steps if after != before}
+    ignored = {move for move, (before, after) in steps if after == before}
+    landings = [after for _, (before, after) in steps if after != before]
     if ignored:
         yield Message("after a command that would leave the map")
     yield from (_WALLS[move] for move in sorted(ignored))
@@ -60,12 +57,12 @@ def _of_walk(game: Game) -> Iterator[str]:
     yield from (_ROLLS[move] for move in sorted(rolled))
     if across and along:
         yield Message("after rolls both along a row and along a column")
-    numbers = [grid[row][column] for row, column in path[1:]]
+    numbers = [grid[row][column] for row, column in landings]
     if any(numbers):
         yield Message("after the die has taken a number from the map")
     if 9 in numbers:
         yield Message("after the die has taken a 9 from the map")
-    if len(set(path[1:])) < len(numbers):
+    if len(set(landings)) < len(numbers):
         yield Message("after the die lands on a cell for the second time")
 
 

@@ -25,11 +25,11 @@ _LARGE = {
     "one-color-everywhere": "/".join(["Y" * 12] * 6),
     "full-and-still": "/".join(["RRGGBBPPYYRR", "GGBBPPYYRRGG"] * 3),
 }
-_OPENING_SHAPES = (
+_PRETEST_SHAPES = (
     *("5-21-floor-left", "5-27-floor-right", "5-7-floor-left", "5-24-floor-left"),
     *("5-26-floor-left", "5-1-floor-right", "4-1-top-right", "4-5-top-left"),
 )
-_OPENING_CHAINS = 4
+_PRETEST_CHAINS = 4
 
 
 def directed() -> Iterator[tuple[str, Board]]:
@@ -43,16 +43,16 @@ def directed() -> Iterator[tuple[str, Board]]:
         yield name, _board(columns)
     yield _gaps(2)
     yield from map(_top_falls, (0, 5))
-    for name in map("shape-{}".format, _OPENING_SHAPES):
+    for name in map("shape-{}".format, _PRETEST_SHAPES):
         yield name, _board(shapes.pop(name))
-    for name, columns in (*chains[:_OPENING_CHAINS], *_LARGE.items()):
+    for name, columns in (*chains[:_PRETEST_CHAINS], *_LARGE.items()):
         yield name, _board(columns)
 
     for column, color in enumerate(BOJ.colors):
         yield f"only-{color}", _board("/" * column + f"{color * 2}/{color * 2}")
     yield from map(_gaps, (0, 1, 3, 4, 5))
     yield from map(_top_falls, range(1, 5))
-    for name, columns in (*chains[_OPENING_CHAINS:], *shapes.items()):
+    for name, columns in (*chains[_PRETEST_CHAINS:], *shapes.items()):
         yield name, _board(columns)
 
 

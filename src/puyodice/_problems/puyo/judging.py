@@ -1,20 +1,22 @@
 """Puyo Puyo, as the checker sees it."""
 
 import hashlib
-from collections.abc import Iterator
 from itertools import count
 
 from puyodice import puyo
-from puyodice._base.errors import whole_number
-from puyodice._problems.judging import Case, Judging
+from puyodice._base.errors import InputError, whole_number
+from puyodice._base.text import Text
+from puyodice._problems.case import Reading
+from puyodice._problems.judging import Judging, NamedCases
 from puyodice._problems.puyo import cases, chosen, mistakes, shrink, traits
+from puyodice.puyo.internal import FLOATING_ADVICE, frames_of, read_board
 
 MAX_CHAINS = 18
 
 _DEEP_AT_ONCE = 512
 
 
-def _boards_with_chains(chains: int, seed: int) -> Iterator[tuple[str, Case]]:
+def _boards_with_chains(chains: int, seed: int) -> NamedCases:
     chains = whole_number("chains", chains, 0, MAX_CHAINS)
     for index in count():
         digest = hashlib.sha256(f"{seed} {index}".encode()).digest()
@@ -22,11 +24,20 @@ def _boards_with_chains(chains: int, seed: int) -> Iterator[tuple[str, Case]]:
         yield f"chains-{chains}-{seed}-{index}", board
 
 
-def _deep_boards(seed: int) -> Iterator[tuple[str, Case]]:
+def _deep_boards(seed: int) -> NamedCases:
     for start in count(0, _DEEP_AT_ONCE):
         boards = puyo.random_boards(_DEEP_AT_ONCE, seed=seed, start=start, kind="deep", threads=1)
         for index, cells in enumerate(boards, start):
             yield f"deep-{seed}-{index}", puyo.Board(cells)
+
+
+def _read_settled(text: Text) -> Reading:
+    """A check has no option to settle a board."""
+    try:
+        return Reading(*read_board(text))
+    except InputError as error:
+        advice = "the judge never gives such a board, so move it down in the input"
+        raise InputError(str(error).replace(FLOATING_ADVICE, advice)) from None
 
 
 JUDGING = Judging(
@@ -38,6 +49,8 @@ JUDGING = Judging(
     mistakes=mistakes.MISTAKES,
     traits=traits.traits,
     relatives=traits.relatives,
+    read=_read_settled,
+    replay=frames_of,
     with_chains=_boards_with_chains,
     deep_cases=_deep_boards,
 )

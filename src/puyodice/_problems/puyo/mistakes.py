@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import permutations, product
 from typing import Literal
 
-from puyodice._problems.mistake import Mistake
+from puyodice._problems.judging import Mistake
 from puyodice.puyo import Board
+from puyodice.reference.internal import Cell
 
 HEIGHT, WIDTH, EMPTY = 12, 6, "."
 
-Cell = tuple[int, int]
 Field = dict[Cell, str]
 
 _WAYS = ((-1, 0), (1, 0), (0, -1), (0, 1))

@@ -8,8 +8,7 @@ import numpy as np
 from puyodice import reference
 from puyodice._base.shrink import spans
 from puyodice.puyo import Board
-
-Cell = tuple[int, int]
+from puyodice.reference.internal import Cell
 
 _FEW_PUYOS = 12
 """Up to here it is worth trying every pair: one puyo often only holds up another."""

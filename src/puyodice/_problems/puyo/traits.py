@@ -7,8 +7,8 @@ from itertools import combinations
 
 from puyodice._base.language import Message
 from puyodice.puyo import Board
+from puyodice.reference.internal import Cell
 
-Cell = tuple[int, int]
 Group = frozenset[Cell]
 
 _HEIGHT, _WIDTH, _COLORS = 12, 6, "RGBPY"

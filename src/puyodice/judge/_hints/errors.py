@@ -7,10 +7,10 @@ from itertools import islice
 
 from puyodice._base.errors import InputError
 from puyodice._base.language import Message
-from puyodice.judge._examiner import Trial
 from puyodice.judge._languages.build import Program
 from puyodice.judge._report import Hint, Verdict
-from puyodice.judge._runs import Runs, failed
+from puyodice.judge._runner import Runner
+from puyodice.judge._trial import Trial, failed
 
 _MOST_CHARACTERS = 200
 _MOST_WARNINGS = 3
@@ -41,7 +41,7 @@ _SERIOUS = re.compile(
 _UNKNOWN_NAME = re.compile(r"declared|member|does not name|incomplete type|c\+\+2", re.IGNORECASE)
 
 
-def _remedies(program: Program, words: str) -> Iterator[tuple[Hint, str | None, list[str]]]:
+def _remedies(program: Program, output: str) -> Iterator[tuple[Hint, str | None, list[str]]]:
     """What to say if the source compiles with another suffix, or with more flags."""
     if program.language == "C":
         text = Message("It is C++ in a .c file: as a .cpp file, it compiles.")
@@ -49,33 +49,33 @@ def _remedies(program: Program, words: str) -> Iterator[tuple[Hint, str | None, 
     if program.language == "C++":
         text = Message("It needs C++20: with --flags=-std=gnu++20, it compiles.")
         yield Hint(name="newer-standard", text=text), None, ["-std=gnu++20"]
-        if _UNKNOWN_NAME.search(words):
+        if _UNKNOWN_NAME.search(output):
             text = Message("An #include is missing: with all the standard headers, it compiles.")
             yield Hint(name="missing-header", text=text), None, ["-include", "bits/stdc++.h"]
             text = Message("It needs C++23: with --flags=-std=gnu++2b, it compiles.")
             yield Hint(name="newer-standard", text=text), None, ["-std=gnu++2b"]
 
 
-def of_build(runs: Runs, words: str) -> Iterator[Hint]:
+def of_build(runner: Runner, output: str) -> Iterator[Hint]:
     """A change that makes it compile, or else the first error."""
-    for hint, suffix, flags in _remedies(runs.program, words):
+    for hint, suffix, flags in _remedies(runner.program, output):
         with (
             suppress(InputError),  # There may be no compiler for the other language.
-            runs.of(runs.program.variant(suffix=suffix, flags=flags)) as changed,
+            runner.beside(runner.program.variant(suffix=suffix, flags=flags)) as changed,
         ):
-            if changed.build().succeeded:
+            if changed.compile().succeeded:
                 yield hint
                 return
-    if error := _COMPILE_ERROR.search(words):
+    if error := _COMPILE_ERROR.search(output):
         # Python names the line above its error, and compilers name it beside or below.
-        start = 0 if error[2] else words.rfind("\n", 0, error.start()) + 1
-        yield _placed("compile-error", _said(error), runs.program, words[start:])
+        start = 0 if error[2] else output.rfind("\n", 0, error.start()) + 1
+        yield _placed("compile-error", _said(error), runner.program, output[start:])
 
 
-def of_crash(runs: Runs, failure: Trial) -> Iterator[Hint]:
+def of_crash(runner: Runner, failure: Trial) -> Iterator[Hint]:
     if failure.verdict is not Verdict.RE:
         return
-    error = runs.error_output(failure)
+    error = runner.error_output(failure)
     if missing := _NO_MODULE.search(error):
         text = Message(
             "It imports {module}, which is not there. The judge takes one file, with no others.",
@@ -84,21 +84,21 @@ def of_crash(runs: Runs, failure: Trial) -> Iterator[Hint]:
         yield Hint(name="imports-module", text=text)
     elif traceback := _TRACEBACK.findall(error):
         # Python ends with the innermost call; the others begin with it.
-        yield _placed("exception", traceback[-1][:_MOST_CHARACTERS], runs.program, error, -1)
+        yield _placed("exception", traceback[-1][:_MOST_CHARACTERS], runner.program, error, -1)
     elif exception := _EXCEPTION.search(error):
-        yield _placed("exception", _said(exception), runs.program, error)
+        yield _placed("exception", _said(exception), runner.program, error)
 
 
-def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
+def of_instruments(runner: Runner, failure: Trial) -> Iterator[Hint]:
     """Build it with warnings and sanitizers, and run that on the failing input."""
-    program = runs.program.instrumented()
+    program = runner.program.instrumented()
     if program is None:
         return
-    with runs.of(program) as watched:
-        built, words, _ = watched.build()
-        if built and (finding := _sanitized(watched, watched.examiner.alone(failure.case))):
-            passed = [trial.case for trial in runs.so_far() if not failed(trial)]
-            controls = watched.on(passed[:_CONTROLS], failures=1)
+    with runner.beside(program) as watched:
+        built, output, _ = watched.compile()
+        if built and (finding := _sanitized(watched, watched.alone(failure.case))):
+            passed = [trial.case for trial in runner.so_far() if not failed(trial)]
+            controls = watched.experiment(passed[:_CONTROLS], failures=1)
             if finding in (_sanitized(watched, trial) for trial in controls):
                 finding = Message(
                     "{finding}\nThe same happens on inputs that it gets right, "
@@ -113,7 +113,7 @@ def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
             program,
             line,
         )
-        for line in words.splitlines()
+        for line in output.splitlines()
         if (found := _WARNING.search(line))
         and _SERIOUS.fullmatch(found[2])
         and _lines(program, line)
@@ -121,28 +121,28 @@ def of_instruments(runs: Runs, failure: Trial) -> Iterator[Hint]:
     yield from islice(dict.fromkeys(warnings), _MOST_WARNINGS)
 
 
-def _sanitized(runs: Runs, trial: Trial) -> str | None:
-    error = runs.error_output(trial)
+def _sanitized(runner: Runner, trial: Trial) -> str | None:
+    error = runner.error_output(trial)
     finding = _SANITIZER.search(error)
     if finding is None:
         return None
     said = Message("a sanitizer found: {finding}", finding=_said(finding))
     start = error.rfind("\n", 0, finding.start()) + 1
-    return _placed("sanitizer", said, runs.program, error[start:]).text
+    return _placed("sanitizer", said, runner.program, error[start:]).text
 
 
 def _said(match: re.Match[str]) -> str:
     return " ".join(next(filter(None, match.groups()), "").split())[:_MOST_CHARACTERS]
 
 
-def _lines(program: Program, words: str) -> list[int]:
-    """The lines of the program's own file that a tool's words point at."""
+def _lines(program: Program, output: str) -> list[int]:
+    """The lines of the program's own file that a tool's output point at."""
     place = re.escape(program.name) + r'(?:"?, line |:line |:|\()(\d+)'
-    return [int(line) for line in re.findall(place, words)] if program.name else []
+    return [int(line) for line in re.findall(place, output)] if program.name else []
 
 
-def _placed(name: str, said: str, program: Program, words: str, which: int = 0) -> Hint:
-    source, lines = (program.text or "").split("\n"), _lines(program, words)
+def _placed(name: str, said: str, program: Program, output: str, which: int = 0) -> Hint:
+    source, lines = (program.text or "").split("\n"), _lines(program, output)
     if not lines or not 0 < lines[which] <= len(source):
         return Hint(name=name, text=said)
     code = source[lines[which] - 1].strip()[:_MOST_CHARACTERS]

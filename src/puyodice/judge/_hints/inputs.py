@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from puyodice._base.language import Message
 from puyodice._problems import PROBLEMS
-from puyodice.judge._examiner import Trial
 from puyodice.judge._report import Hint
-from puyodice.judge._runs import Runs, failed
+from puyodice.judge._runner import Runner
+from puyodice.judge._trial import Trial, failed
 
 _COMMENT = re.compile(r"(?s:/\*.*?\*/)|^[ \t]*(?://|#).*", re.MULTILINE)
 _OPENS = re.compile(
@@ -28,11 +28,11 @@ class FileRead(NamedTuple):
     """The source without the line, if all that it does is to replace standard input."""
 
 
-def file_read(runs: Runs, failure: Trial, opening: list[Trial]) -> FileRead | None:
+def file_read(runner: Runner, failure: Trial, pretests: list[Trial]) -> FileRead | None:
     """A file in the source is blamed only if it is missed, or if the input makes no difference."""
-    source, error = runs.program.text or "", runs.error_output(failure)
+    source, error = runner.program.text or "", runner.error_output(failure)
     code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
-    outcomes = {(trial.run.status, trial.run.stdout) for trial in opening}
+    outcomes = {(trial.run.status, trial.run.stdout) for trial in pretests}
     missed = _NO_FILE.search(error)
     deaf = len(outcomes) == 1 and not failure.run.read_input
     opens = list(_OPENS.finditer(code))
@@ -56,12 +56,12 @@ def _stem(path: str) -> str:
     return re.split(r"[\\/]", path)[-1]
 
 
-def other_problem(runs: Runs) -> Hint | None:
+def other_problem(runner: Runner) -> Hint | None:
     for problem in PROBLEMS:
-        if problem is runs.problem:
+        if problem is runner.problem:
             continue
-        with runs.of(runs.program, problem) as other:
-            trials = other.opening(failures=8)
+        with runner.beside(runner.program, problem) as other:
+            trials = other.pretests(failures=8)
         # One that always prints 0, or nothing, is right on a few inputs of any problem.
         right = [trial for trial in trials if not failed(trial)]
         if len({tuple(trial.expected) for trial in right}) >= 3:

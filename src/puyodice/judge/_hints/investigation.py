@@ -1,58 +1,56 @@
 """The order of the experiments. Whatever hides the program's answers is taken away first."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import replace
 
 from puyodice._base.language import Message
-from puyodice.judge._describe import cause
-from puyodice.judge._diagnose import diagnose
-from puyodice.judge._examiner import Trial
-from puyodice.judge._hints import common, errors, inputs, loops, outputs
+from puyodice.judge._hints import errors, inputs, loops, outputs, traits
+from puyodice.judge._hints.diagnosis import diagnose
 from puyodice.judge._report import Diagnosis, Hint
-from puyodice.judge._runs import Runs, failed
+from puyodice.judge._runner import Runner
+from puyodice.judge._trial import Trial, cause, failed
 
 Finding = Hint | Diagnosis
 
 _ENOUGH_TIME_OUTS = 4
 
 
-def investigate(runs: Runs, failure: Trial) -> Iterator[Finding]:
+def investigate(runner: Runner, failure: Trial) -> Iterator[Finding]:
     """Findings about a failure that repeats, each as soon as it is made."""
-    opening = runs.opening(failures=_ENOUGH_TIME_OUTS if failure.run.exceeded else None)
-    if 2 * sum(map(failed, opening)) > len(opening) and (hint := inputs.other_problem(runs)):
+    pretests = runner.pretests(failures=_ENOUGH_TIME_OUTS if failure.run.exceeded else None)
+    if 2 * sum(map(failed, pretests)) > len(pretests) and (hint := inputs.other_problem(runner)):
         yield hint
-    elif reading := inputs.file_read(runs, failure, opening):
+    elif reading := inputs.file_read(runner, failure, pretests):
         yield reading.hint
         if reading.mended:
-            with runs.of(runs.program.variant(text=reading.mended)) as mended:
-                if mended.build().succeeded and (left := (yield from _what_is_left(mended))):
-                    yield from _of_output(mended, left, mended.opening(failures=_ENOUGH_TIME_OUTS))
+            with runner.beside(runner.program.variant(text=reading.mended)) as mended:
+                if mended.compile().succeeded and (left := (yield from _what_is_left(mended))):
+                    yield from _of_output(mended, left, mended.pretests(failures=_ENOUGH_TIME_OUTS))
     else:
-        yield from _of_output(runs, failure, opening)
+        yield from _of_output(runner, failure, pretests)
 
 
-def _of_output(runs: Runs, failure: Trial, opening: list[Trial]) -> Iterator[Finding]:
-    if extra := outputs.extra([failure, *opening]):
+def _of_output(runner: Runner, failure: Trial, pretests: list[Trial]) -> Iterator[Finding]:
+    if extra := outputs.extra([failure, *pretests]):
         yield extra.hint
-        runs = replace(runs, trim=extra.trim)
-        if not (left := (yield from _what_is_left(runs))):
+        runner.trim = extra.trim
+        if not (left := (yield from _what_is_left(runner))):
             return
         failure = left
-    yield from errors.of_crash(runs, failure)
-    if not failure.run.exceeded and (diagnosis := diagnose(runs)):
+    yield from errors.of_crash(runner, failure)
+    if not failure.run.exceeded and (diagnosis := diagnose(runner)):
         yield diagnosis
     else:
-        yield from errors.of_instruments(runs, failure)
-        yield from loops.reused_variable(runs, failure)
-    if hint := outputs.pattern(runs.so_far()):
+        yield from errors.of_instruments(runner, failure)
+        yield from loops.reused_variable(runner, failure)
+    if hint := outputs.pattern(runner.so_far()):
         yield hint
     else:
-        yield from common.shared_traits(runs, failure)
+        yield from traits.shared_traits(runner, failure)
 
 
-def _what_is_left(runs: Runs) -> Generator[Hint, None, Trial | None]:
+def _what_is_left(runner: Runner) -> Generator[Hint, None, Trial | None]:
     """Says how the program does without its first fault, and returns a failure that remains."""
-    survey = runs.survey()
+    survey = runner.survey()
     failure = next(filter(failed, survey), None)
     if failure is None:
         text = Message(
@@ -65,7 +63,7 @@ def _what_is_left(runs: Runs) -> Generator[Hint, None, Trial | None]:
         text = Message(
             "Apart from that, it still fails: on one input, {cause}. "
             "Any further finding is about this fault.",
-            cause=cause(failure, runs.examiner.time_limit),
+            cause=cause(failure, runner.time_limit),
         )
         yield Hint(name="otherwise-wrong", text=text)
     return failure

@@ -4,20 +4,20 @@ import ast
 from collections.abc import Iterator
 
 from puyodice._base.language import Message
-from puyodice.judge._examiner import Trial
 from puyodice.judge._report import Hint
-from puyodice.judge._runs import Runs, failed
+from puyodice.judge._runner import Runner
+from puyodice.judge._trial import Trial, failed
 
 _MOST_LOOPS = 3
 _MOST_CASES = 20
 
 
-def reused_variable(runs: Runs, failure: Trial) -> Iterator[Hint]:
+def reused_variable(runner: Runner, failure: Trial) -> Iterator[Hint]:
     """Such loops are common and mostly harmless, so one is named only if renaming mends it."""
-    if runs.program.language != "Python" or not runs.program.text:
+    if runner.program.language != "Python" or not runner.program.text:
         return
-    source = runs.program.text
-    failures = [failure.case, *(trial.case for trial in runs.so_far() if failed(trial))]
+    source = runner.program.text
+    failures = [failure.case, *(trial.case for trial in runner.so_far() if failed(trial))]
     cases = list(dict.fromkeys(failures))[:_MOST_CASES]
     for index in range(min(len(list(_reuses(ast.parse(source)))), _MOST_LOOPS)):
         tree = ast.parse(source)
@@ -26,9 +26,9 @@ def reused_variable(runs: Runs, failure: Trial) -> Iterator[Hint]:
         for node in inside:
             if isinstance(node, ast.Name) and node.id in names:
                 node.id += "_of_the_inner_loop"
-        with runs.of(runs.program.variant(text=ast.unparse(tree))) as renamed:
-            mended = renamed.build().succeeded and not any(
-                map(failed, renamed.on(cases, failures=1))
+        with runner.beside(runner.program.variant(text=ast.unparse(tree))) as renamed:
+            mended = renamed.compile().succeeded and not any(
+                map(failed, renamed.experiment(cases, failures=1))
             )
         if mended:
             text = Message(

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from puyodice._base.errors import brief
 from puyodice._base.language import Message
-from puyodice.judge._describe import as_text
-from puyodice.judge._examiner import Trial
 from puyodice.judge._report import Hint, Verdict
-from puyodice.judge._runs import Trim
+from puyodice.judge._runner import Trim
+from puyodice.judge._trial import Trial, as_text
 
 _NUMBER = re.compile(rb"-?\d+")
 _NUMBERS = re.compile(rb"\s*(?:-?\d+(?:\s+|$))*")

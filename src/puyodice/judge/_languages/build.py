@@ -14,9 +14,13 @@ from puyodice._base.errors import InputError, brief
 from puyodice.judge._languages.source import read_source
 from puyodice.judge._languages.table import BY_SUFFIX, Language
 from puyodice.judge._languages.tools import find_tool
-from puyodice.judge._run.process import BUILD_MEMORY, JUDGE_STACK, SHALLOW_STACK, Command
+from puyodice.judge._process.command import Command
 
 Submission = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+_BUILD_MEMORY = 8 << 30
+_JUDGE_STACK = 512 << 20
+_SHALLOW_STACK = 16 << 20
 
 
 class Program(NamedTuple):
@@ -122,8 +126,8 @@ def _command(words: list[str], flags: list[str]) -> Program:
     executable = shutil.which(words[0])
     if executable is None:
         raise InputError(f"cannot run {words[0]!r}: no such program, or it is not executable")
-    run = Command([executable, *words[1:]], stack=JUDGE_STACK)
-    return Program(run._replace(shallow=run._replace(stack=SHALLOW_STACK)))
+    run = Command([executable, *words[1:]], stack=_JUDGE_STACK)
+    return Program(run._replace(shallow=run._replace(stack=_SHALLOW_STACK)))
 
 
 def _program(
@@ -149,12 +153,12 @@ def _program(
         _filled(language.build, names, flags),
         folder,
         {**language.environment, "TMPDIR": str(folder)},
-        memory=BUILD_MEMORY,
+        memory=_BUILD_MEMORY,
         probe=[tool, language.version],
     )
     with_stack = partial(_run_command, language, names, flags, folder)
-    shallow = with_stack(SHALLOW_STACK)
-    run = with_stack(JUDGE_STACK)._replace(
+    shallow = with_stack(_SHALLOW_STACK)
+    run = with_stack(_JUDGE_STACK)._replace(
         shallow=shallow, warm=partial(language.warm, shallow) if language.warm else None
     )
     return Program(run, build, folder / names["file"], source, text, suffix, flags)

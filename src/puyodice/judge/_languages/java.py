@@ -1,7 +1,6 @@
 """The names that Java's tools need, which only the source knows."""
 
 import re
-from typing import NamedTuple
 
 from puyodice.judge._languages.jvm import java_for
 
@@ -21,18 +20,13 @@ _LANDMARK = re.compile(
 )
 
 
-class JavaNames(NamedTuple):
-    file: str
-    main_class: str
-
-
 def names(source: str, javac: str) -> dict[str, str]:
     file, main_class = java_names(source)
     return {"public_file": file, "main_class": main_class, "java": java_for("Java", javac)}
 
 
-def java_names(source: str) -> JavaNames:
-    """The file must be named after the public class, which need not be the one with `main`."""
+def java_names(source: str) -> tuple[str, str]:
+    """The file, named after the public class, and the class with `main`, which may be another."""
     package, public = "", None
     follows_public = False
     blocks: list[str | None] = []
@@ -55,4 +49,4 @@ def java_names(source: str) -> JavaNames:
     if not public or not public.replace("$", "_").isidentifier():
         public = "Main"
     main = next((name for name in ("Main", public) if name in mains), mains[0] if mains else public)
-    return JavaNames(f"{public}.java", package + main)
+    return f"{public}.java", package + main

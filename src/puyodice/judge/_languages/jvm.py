@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from puyodice.judge._languages.classfile import ClassFile
 from puyodice.judge._languages.tools import find_tool
-from puyodice.judge._run.process import Command, Run, WarmStart
+from puyodice.judge._process.command import Command, Run, WarmStart
 
 UTF8_LOCALE = {"LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 # Start-up is nearly all of a run.

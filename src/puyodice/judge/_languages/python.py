@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from puyodice.judge._run.process import Command, Run, WarmStart
+from puyodice.judge._process.command import Command, Run, WarmStart
 
 _CODING_LINE = re.compile(
     r"\A((?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*)[-\w.]+",

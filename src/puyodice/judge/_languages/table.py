@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from puyodice.judge._languages import java, jvm, python
-from puyodice.judge._run.process import Command, Run, WarmStart
+from puyodice.judge._process.command import Command, Run, WarmStart
 
 
 class Language(NamedTuple):
@@ -57,6 +57,17 @@ _PROJECT = """\
 </Project>
 """
 
+_JAVASCRIPT = Language(
+    "JavaScript",
+    (".js", ".cjs"),
+    ("node", "nodejs"),
+    "solution.js",
+    build="{tool} {flags} --check {file}",
+    run="{tool} --stack-size={script_stack_kib} {flags} {file}",
+    # Or a package round the temporary folder would say what kind of script this is.
+    files={"package.json": "{}"},
+)
+
 LANGUAGES = (
     Language(
         "Python",
@@ -99,24 +110,8 @@ LANGUAGES = (
         names=java.names,
         warm=jvm.warm_start,
     ),
-    Language(
-        "JavaScript",
-        (".js", ".cjs"),
-        ("node", "nodejs"),
-        "solution.js",
-        build="{tool} {flags} --check {file}",
-        run="{tool} --stack-size={script_stack_kib} {flags} {file}",
-        # Or a package round the temporary folder would say what kind of script this is.
-        files={"package.json": "{}"},
-    ),
-    Language(
-        "JavaScript",
-        (".mjs",),
-        ("node", "nodejs"),
-        "solution.mjs",
-        build="{tool} {flags} --check {file}",
-        run="{tool} --stack-size={script_stack_kib} {flags} {file}",
-    ),
+    _JAVASCRIPT,
+    _JAVASCRIPT._replace(suffixes=(".mjs",), file="solution.mjs", files={}),
     Language(
         "Kotlin",
         (".kt",),

@@ -7,10 +7,10 @@ from itertools import chain, islice
 
 from puyodice._base.language import Message
 from puyodice._base.shrink import shrink
-from puyodice._problems.judging import Case
-from puyodice.judge._examiner import Trial, until
+from puyodice._problems.case import Case
 from puyodice.judge._report import Hint
-from puyodice.judge._runs import Runs, failed
+from puyodice.judge._runner import Runner, until
+from puyodice.judge._trial import Trial, failed
 
 _SECONDS = 20
 _SECONDS_IF_IT_HANGS = 4
@@ -24,27 +24,28 @@ _FEWEST_FAILURES = 3
 _FEWEST_OUTCOMES = 20
 
 
-def shared_traits(runs: Runs, failure: Trial) -> Iterator[Hint]:
-    return _Study(runs, failure).hints()
+def shared_traits(runner: Runner, failure: Trial) -> Iterator[Hint]:
+    return _Study(runner, failure).hints()
 
 
 class _Study:
-    def __init__(self, runs: Runs, failure: Trial) -> None:
-        self._runs, self._judging = runs, runs.judging
+    def __init__(self, runner: Runner, failure: Trial) -> None:
+        self._runner, self._judging = runner, runner.judging
         self._hangs = failure.run.exceeded is not None
         self._deadline = time.monotonic() + (_SECONDS_IF_IT_HANGS if self._hangs else _SECONDS)
         self._traits = functools.cache(lambda case: dict.fromkeys(self._judging.traits(case)))
-        self._fails = {failure.case: True}
-        """Not the runs that were started ahead of need, which vary with the number of jobs."""
-        named = chain(islice(self._judging.cases(runs.seed), _POOL), self._judging.directed())
+        self._sample = {failure.case: True}
+        """What the counts are of, and whether each failed. The runner knows more cases, but
+        which it started ahead of need varies with the number of jobs."""
+        named = chain(islice(self._judging.cases(runner.seed), _POOL), self._judging.directed())
         self._pool = [case for _, case in named]
 
     def hints(self) -> Iterator[Hint]:
         if not self._hangs:
-            self._note(self._runs.survey())
+            self._add(self._runner.survey())
             for case in self._failures()[:0:-1][:_SHRUNK_FAILURES]:
                 self._shrink(case)
-        self._note(self._runs.on(self._kin(), failures=_FEWEST_FAILURES))
+        self._add(self._runner.experiment(self._kin(), failures=_FEWEST_FAILURES))
         held: list[str] = []
         while len(held) < _MOST_TRAITS and (trait := self._guess(held)):
             if refutation := self._first_failing(islice(self._lacking(trait), _ATTACKS)):
@@ -69,7 +70,7 @@ class _Study:
             return
         if len(self._split(best)[1]) < _FEWEST_OUTCOMES and time.monotonic() < self._deadline:
             more = islice(self._lacking(best), _FEWEST_OUTCOMES)
-            self._note(self._runs.on(until(self._deadline, more)))
+            self._add(self._runner.experiment(until(self._deadline, more)))
         such, others = self._split(best)
         says_more = all(rate(such) > 1.5 * rate(self._split(trait)[0]) for trait in held)
         if says_more and rate(such) > 3 * rate(others) > 0:
@@ -86,20 +87,20 @@ class _Study:
 
     def _split(self, trait: str) -> tuple[list[bool], list[bool]]:
         """Whether each case failed: those with the trait, and those without."""
-        outcomes = [(trait in self._traits(case), fails) for case, fails in self._fails.items()]
+        outcomes = [(trait in self._traits(case), fails) for case, fails in self._sample.items()]
         return [f for has, f in outcomes if has], [f for has, f in outcomes if not has]
 
     def _failures(self) -> list[Case]:
-        return [case for case, fails in self._fails.items() if fails]
+        return [case for case, fails in self._sample.items() if fails]
 
-    def _note(self, trials: list[Trial]) -> None:
-        self._fails.update((trial.case, failed(trial)) for trial in trials)
+    def _add(self, trials: list[Trial]) -> None:
+        self._sample.update((trial.case, failed(trial)) for trial in trials)
 
     def _first_failing(self, cases: Iterator[Case]) -> Case | None:
         if time.monotonic() > self._deadline:
             return None
-        trials = self._runs.on(until(self._deadline, cases), failures=1)
-        self._note(trials)
+        trials = self._runner.experiment(until(self._deadline, cases), failures=1)
+        self._add(trials)
         return trials[-1].case if trials and failed(trials[-1]) else None
 
     def _shrink(self, case: Case) -> None:
@@ -111,7 +112,7 @@ class _Study:
         """The trait of all failures that the fewest passes have, if it narrows things down."""
         first, *others = map(self._traits, self._failures())
         shared = [t for t in first if t not in held and all(t in other for other in others)]
-        passes = [self._traits(case) for case, fails in self._fails.items() if not fails]
+        passes = [self._traits(case) for case, fails in self._sample.items() if not fails]
         passes = [traits for traits in passes if all(trait in traits for trait in held)]
         left = {trait: sum(trait in traits for traits in passes) for trait in shared}
         best = min(shared, key=left.__getitem__, default=None)
@@ -126,14 +127,14 @@ class _Study:
 
     def _lacking(self, trait: str) -> Iterator[Case]:
         """New cases that would refute the trait by failing, the likeliest first."""
-        seen = set(self._fails)
+        seen = set(self._sample)
         for case in chain(self._kin(), self._pool):
             if case not in seen and trait not in self._traits(case):
                 seen.add(case)
                 yield case
 
     def _hint(self, trait: str) -> Hint | None:
-        outcomes = {trial.case: failed(trial) for trial in self._runs.so_far()} | self._fails
+        outcomes = {trial.case: failed(trial) for trial in self._runner.so_far()} | self._sample
         if any(fails and trait not in self._traits(case) for case, fails in outcomes.items()):
             return None
         such, others = self._split(trait)

@@ -2,8 +2,8 @@
 
 from threading import Event
 
-from puyodice.judge._run import process
-from puyodice.judge._run.process import Command, Run
+from puyodice.judge._process import process
+from puyodice.judge._process.command import Command, Run
 
 _QUICK_CRASH_SECONDS = 0.1
 

@@ -1,4 +1,4 @@
-"""Putting a failed run into words."""
+"""One run of a program on one case: its verdict, and the cause in words."""
 
 import signal
 from itertools import zip_longest
@@ -6,9 +6,40 @@ from typing import NamedTuple
 
 from puyodice._base.errors import brief
 from puyodice._base.language import Message
-from puyodice.judge._examiner import Trial
+from puyodice._problems.case import Case
+from puyodice.judge._process.command import Run
+from puyodice.judge._process.process import MAX_ERROR_OUTPUT, MAX_MEMORY, MAX_OUTPUT
 from puyodice.judge._report import Verdict
-from puyodice.judge._run.process import MAX_ERROR_OUTPUT, MAX_MEMORY, MAX_OUTPUT
+
+_VERDICT_OF_LIMIT = {
+    "time": Verdict.TLE,
+    "output": Verdict.OLE,
+    "error output": Verdict.OLE,
+    "memory": Verdict.RE,
+}
+
+
+class Trial(NamedTuple):
+    case: Case
+    expected: list[int]
+    run: Run
+    confirmed: bool = True
+    """Whether a verdict may rest on it. A failure is confirmed only by a fresh process."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.run.exceeded:
+            return _VERDICT_OF_LIMIT[self.run.exceeded]
+        if self.run.status != 0:
+            return Verdict.RE
+        return Verdict.AC if self.printed(self.expected) else Verdict.WA
+
+    def printed(self, numbers: list[int]) -> bool:
+        return self.run.stdout.split() == [b"%d" % number for number in numbers]
+
+
+def failed(trial: Trial) -> bool:
+    return trial.verdict is not Verdict.AC
 
 
 class Difference(NamedTuple):

@@ -8,11 +8,13 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import IO
+
+from puyodice.judge._process.command import Command
 
 assert sys.platform != "win32"  # Type checkers skip the rest on other systems.
 
@@ -28,25 +30,22 @@ class ProcessTree:
 
     def __init__(
         self,
-        command: Sequence[str],
+        command: Command,
         streams: Sequence[IO[bytes]],
         *,
-        folder: Path | None,
-        environment: Mapping[str, str],
         seconds: float,
-        stack: int | None,
-        pipes: Sequence[int],
+        pipes: Sequence[int] = (),
     ) -> None:
         self._tag = os.urandom(8).hex()
         self._older = _process_ids()
-        with _stack_for_children(stack):
+        with _stack_for_children(command.stack):
             self.process = subprocess.Popen(
-                command,
+                command.words,
                 stdin=streams[0],
                 stdout=streams[1],
                 stderr=streams[2],
-                cwd=folder,
-                env={**environment, _TAG: self._tag},
+                cwd=command.folder,
+                env={**os.environ, **command.environment, _TAG: self._tag},
                 start_new_session=True,
                 pass_fds=pipes,
             )

@@ -1,9 +1,7 @@
 """Puyo Puyo, as the fuzzer sees it."""
 
 import functools
-import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,76 +10,62 @@ from numpy.typing import NDArray
 from puyodice import puyo, reference
 from puyodice._core.backend import FLOOD
 from puyodice._problems.engines import (
-    USER,
     Answers,
     Batch,
     BatchEngine,
     Batches,
     CaseEngine,
     Engine,
-    Subject,
-    Words,
-    ask_user,
-    guarded,
+    Labels,
+    Target,
 )
 from puyodice._problems.puyo.shrink import smaller
-from puyodice.puyo.internal import Kind, checked_rules, engine_for, name_of, symbols
+from puyodice.puyo.internal import (
+    Kind,
+    board_of,
+    cells_of,
+    checked_rules,
+    engine_for,
+    name_of,
+    rows_of,
+    symbols,
+)
 
-_PIECE_CELLS = 1 << 19
-_DEEP_PIECE_CELLS = 1 << 17
+_CHUNK_CELLS = 1 << 19
+_DEEP_CHUNK_CELLS = 1 << 17
 _FEWEST_DEEP = 1000
 _CASES_FOR_EACH_DEEP = 1024
 _LARGE_CELLS = 512
 _RULE_FLAGS = {puyo.BOJ: [], puyo.TSU: ["--rules tsu"]}
 
 
-@dataclass(frozen=True)
-class PuyoSubject:
-    rules: puyo.Rules
-    kind: Kind = "mixed"
-    colors: int | None = None
-    oracle: str = FLOOD
+class PuyoTarget(Target):
+    labels, output = Labels("boards", "chains"), "chains"
+    smaller = staticmethod(smaller)
 
-    words = Words("boards", "chains")
-
-    @property
-    def piece(self) -> int:
-        return (_DEEP_PIECE_CELLS if self.kind == "deep" else _PIECE_CELLS) // self._size
-
-    @property
-    def suits_threads(self) -> bool:
-        return self._size <= _LARGE_CELLS
-
-    @property
-    def is_default(self) -> bool:
-        return not self._options
-
-    @property
-    def flags(self) -> list[str] | None:
-        if self.rules not in _RULE_FLAGS:
-            return None
-        return [f"--{key} {value}" for key, value in self._options.items()] + _RULE_FLAGS[
-            self.rules
-        ]
-
-    @property
-    def arguments(self) -> list[str]:
-        rules = [f"rules=puyo.{name_of(self.rules)}"] * (self.rules != puyo.BOJ)
-        return [f"{key}={value!r}" for key, value in self._options.items()] + rules
-
-    @property
-    def _options(self) -> dict[str, object]:
-        options = {"kind": self.kind, "colors": self.colors}
-        return {key: value for key, value in options.items() if value not in (None, "mixed")}
-
-    @property
-    def _size(self) -> int:
-        return self.rules.width * self.rules.height
+    def __init__(
+        self,
+        rules: puyo.Rules,
+        kind: Kind = "mixed",
+        colors: int | None = None,
+        oracle: str = FLOOD,
+    ) -> None:
+        self.rules, self.kind, self.colors, self.oracle = rules, kind, colors, oracle
+        self._size = rules.width * rules.height
+        self.chunk = (_DEEP_CHUNK_CELLS if kind == "deep" else _CHUNK_CELLS) // self._size
+        self.suits_threads = self._size <= _LARGE_CELLS
+        options = (("kind", kind), ("colors", colors))
+        chosen = {key: value for key, value in options if value not in (None, "mixed")}
+        self.is_default = not chosen
+        flags = [f"--{key} {value}" for key, value in chosen.items()]
+        self.flags = flags + _RULE_FLAGS[rules] if rules in _RULE_FLAGS else None
+        named = [f"rules=puyo.{name_of(rules)}"] * (rules != puyo.BOJ)
+        self.arguments = [f"{key}={value!r}" for key, value in chosen.items()] + named
 
     def directed(self, cases: Iterable[puyo.Board]) -> Batches:
         """Each stands in the bottom left corner."""
         height, width = self.rules.height, self.rules.width
-        cells = b"".join(board._cells for board in cases)
+        cells = b"".join(map(cells_of, cases))
         whole = np.frombuffer(cells, np.uint8).reshape(-1, puyo.BOJ.height, puyo.BOJ.width)
         corner = whole[:, -height:, :width]
         fits = np.count_nonzero(corner, (1, 2)) == np.count_nonzero(whole, (1, 2))
@@ -90,13 +74,13 @@ class PuyoSubject:
         boards[:, -corner.shape[1] :, : corner.shape[2]] = corner
         yield np.arange(len(boards), dtype=np.uint64), (boards,)
 
-    def extras(self, cases: int) -> list[tuple[str, Subject, int]]:
+    def extras(self, cases: int) -> list[tuple[str, Target, int]]:
         count = max(_FEWEST_DEEP, cases // _CASES_FOR_EACH_DEEP)
         # The work for a deep board grows as the square of its size.
         count = count * min(self._size, _LARGE_CELLS // 4) ** 2 // self._size**2
-        return [("deep", replace(self, kind="deep"), max(count, 8))]
+        return [("deep", PuyoTarget(self.rules, "deep"), max(count, 8))]
 
-    def quick(self, backend: str) -> "PuyoSubject":
+    def quick(self, backend: str) -> "PuyoTarget":
         return _Counting(self.rules, oracle=engine_for(self.rules, backend).backend)
 
     def batches(self, seed: int, start: int, count: int) -> Batches:
@@ -115,9 +99,6 @@ class PuyoSubject:
         outcomes = puyo.simulate(batch[0], rules=self.rules, threads=1, backend=backend)
         return {"chains": outcomes.chains, "score": outcomes.score, "board": outcomes.boards}
 
-    def spread(self, answers: Answers) -> NDArray[Any]:
-        return answers["chains"]
-
     def plain(self, what: str, value: NDArray[Any], answers: Answers, index: int) -> object:
         if what != "board":
             return int(value)
@@ -126,13 +107,10 @@ class PuyoSubject:
         ]
 
     def case(self, batch: Batch, index: int) -> puyo.Board:
-        return puyo.Board._of(batch[0][index].tobytes(), self.rules)
+        return board_of(batch[0][index].tobytes(), self.rules)
 
     def batch_of(self, case: puyo.Board) -> Batch:
         return (np.asarray(case)[np.newaxis],)
-
-    def smaller(self, case: puyo.Board) -> Iterator[puyo.Board]:
-        return smaller(case)
 
     def engines(self, backends: Sequence[str]) -> list[Engine]:
         kernels = [name for name in backends if engine_for(self.rules, name).backend != FLOOD]
@@ -145,25 +123,19 @@ class PuyoSubject:
             CaseEngine("reference", self._by_reference, sampled=True),
         ]
 
-    def user_engine(self, function: Callable[..., Any], batch: bool) -> Engine:
-        if batch:
-            return BatchEngine(USER, lambda part: {"chains": ask_user(function, part, "chains")})
-        call = guarded(function, lambda answer: int(operator.index(answer)))
-        return CaseEngine(USER, lambda board: {"chains": call(board)})
-
     def _on_kernel(self, backend: str, batch: Batch) -> Answers:
         counts = puyo.chains(batch[0], rules=self.rules, threads=1, backend=backend)
         return self.answers(batch, backend) | {"chains, without the score": counts}
 
     def _alone(self, backend: str, board: puyo.Board) -> dict[str, object]:
-        board = puyo.Board._of(board._cells, self.rules, engine=engine_for(self.rules, backend))
+        board = board_of(cells_of(board), self.rules, backend)
         outcome = board.simulate()
-        return {"chains": board.chains(), "score": outcome.score, "board": outcome.board._rows()}
+        return {"chains": board.chains(), "score": outcome.score, "board": rows_of(outcome.board)}
 
     def _by_reference(self, board: puyo.Board) -> dict[str, object]:
         rules = self.rules
         outcome = reference.puyo_simulate(
-            board._rows(),
+            rows_of(board),
             pop=rules.pop,
             hidden=rules.hidden,
             clear_hidden_garbage=rules.clear_hidden_garbage,
@@ -171,10 +143,12 @@ class PuyoSubject:
         return {"chains": outcome.chains, "score": outcome.score, "board": outcome.rows}
 
 
-class _Counting(PuyoSubject):
+class _Counting(PuyoTarget):
     def answers(self, batch: Batch, backend: str = FLOOD) -> Answers:
         return {"chains": puyo.chains(batch[0], rules=self.rules, threads=1, backend=self.oracle)}
 
 
-def subject_for(rules: puyo.Rules, kind: Kind, colors: int | None) -> PuyoSubject:
-    return PuyoSubject(checked_rules(rules), kind, colors)
+def target(
+    *, rules: puyo.Rules = puyo.BOJ, kind: Kind = "mixed", colors: int | None = None
+) -> PuyoTarget:
+    return PuyoTarget(checked_rules(rules), kind, colors)

@@ -5,33 +5,32 @@ from collections.abc import Sequence
 from itertools import chain, islice
 
 from puyodice._base.language import Message
-from puyodice._problems.judging import OPENING
-from puyodice._problems.mistake import Mistake, Variant
-from puyodice.judge._examiner import Trial
+from puyodice._problems.judging import PRETESTS, Mistake, Variant
 from puyodice.judge._report import Diagnosis, Verdict
-from puyodice.judge._runs import Runs, failed
+from puyodice.judge._runner import Runner
+from puyodice.judge._trial import Trial, failed
 
 _FURTHER_CASES = 20
 _FEWEST_ANSWERS = 3
 _BAD_INDEX = re.compile(rb"IndexError|out.?of.?(range|bounds)", re.IGNORECASE)
 
 
-def diagnose(runs: Runs) -> Diagnosis | None:
-    """Test the catalogue against the opening, and what survives against every run, and more."""
-    opening = runs.opening()
-    if len(opening) < OPENING or not any(map(failed, opening)):
+def diagnose(runner: Runner) -> Diagnosis | None:
+    """Test the catalogue against the pretests, and what survives against every run, and more."""
+    pretests = runner.pretests()
+    if len(pretests) < PRETESTS or not any(map(failed, pretests)):
         return None
-    suspects = _explaining(runs.judging.mistakes, opening)
+    suspects = _explaining(runner.judging.mistakes, pretests)
     if not suspects:
         return None
-    directed = [case for _, case in runs.judging.directed()]
+    directed = [case for _, case in runner.judging.directed()]
     further = chain(
-        (case for _, case in islice(runs.judging.random_cases(runs.seed), _FURTHER_CASES)),
-        directed[OPENING :: len(directed) // _FURTHER_CASES],
+        (case for _, case in islice(runner.judging.random_cases(runner.seed), _FURTHER_CASES)),
+        directed[PRETESTS :: len(directed) // _FURTHER_CASES],
     )
-    if any(trial.run.exceeded for trial in runs.on(further)):
+    if any(trial.run.exceeded for trial in runner.experiment(further)):
         return None
-    trials = runs.so_far()
+    trials = runner.so_far()
     suspects = _explaining(suspects, trials)
     if len(suspects) != 1 or _plain_crash(trials):
         return None

@@ -1,13 +1,15 @@
 """A program and all that it starts, on Windows."""
 
 import ctypes
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from ctypes import wintypes
-from pathlib import Path
 from typing import IO
+
+from puyodice.judge._process.command import Command
 
 assert sys.platform == "win32"  # Type checkers skip the rest on other systems.
 
@@ -68,14 +70,11 @@ class ProcessTree:
 
     def __init__(
         self,
-        command: Sequence[str],
+        command: Command,
         streams: Sequence[IO[bytes]],
         *,
-        folder: Path | None,
-        environment: Mapping[str, str],
         seconds: float,
-        stack: int | None,
-        pipes: Sequence[int],
+        pipes: Sequence[int] = (),
     ) -> None:
         """Here a program's stack is fixed when it is linked, and no pipe can be passed."""
         self._job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
@@ -87,12 +86,12 @@ class ProcessTree:
                 )
             )
             self.process = subprocess.Popen(
-                command,
+                command.words,
                 stdin=streams[0],
                 stdout=streams[1],
                 stderr=streams[2],
-                cwd=folder,
-                env=environment,
+                cwd=command.folder,
+                env={**os.environ, **command.environment},
                 creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
             )
             self._join_and_resume()

@@ -12,8 +12,9 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from threading import Event, Lock
 
-from puyodice.judge._run import process
-from puyodice.judge._run.process import Command, Run, Streams, WarmStart
+from puyodice.judge._process import process
+from puyodice.judge._process.command import Command, Run, WarmStart
+from puyodice.judge._process.process import ProcessTree, Streams
 
 _FRESH_PASSES_FIRST = 5
 _FRESH_EVERY = 100
@@ -110,8 +111,8 @@ class _Server:
                 requests, self._requests = _pipe(theirs, ours)
                 self._replies, replies = _pipe(ours, theirs)
                 command = command._replace(words=[*command.words, str(requests), str(replies)])
-                self._tree = process.start(
-                    command, self._streams, seconds=_START_SECONDS, pipes=(requests, replies)
+                self._tree = ProcessTree(
+                    command, self._streams.files, seconds=_START_SECONDS, pipes=(requests, replies)
                 )
                 ours.callback(self._tree.stop)
             self._selector = ours.enter_context(selectors.DefaultSelector())

@@ -3,70 +3,33 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing
-from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Event
-from typing import IO, Literal, NamedTuple
+from typing import IO
+
+from puyodice.judge._process.command import Command, Limit, Run
 
 if sys.platform == "win32":
-    from puyodice.judge._run.windows import ProcessTree
+    from puyodice.judge._process.windows import ProcessTree as ProcessTree
 else:
-    from puyodice.judge._run.posix import ProcessTree
+    from puyodice.judge._process.posix import ProcessTree as ProcessTree
 
 MAX_OUTPUT = 1 << 20
 MAX_ERROR_OUTPUT = 64 << 20
 MAX_MEMORY = 1 << 30
-BUILD_MEMORY = 8 << 30
-JUDGE_STACK = 512 << 20
-SHALLOW_STACK = 16 << 20
 
 _KEPT_BYTES = 8 << 10
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.015
-
-Limit = Literal["time", "output", "error output", "memory"]
-
-
-class Command(NamedTuple):
-    words: Sequence[str]
-    folder: Path | None = None
-    environment: Mapping[str, str] = {}
-    """What to add to the checker's own."""
-    stack: int | None = None
-    """In bytes, instead of what the checker has."""
-    memory: int | None = None
-    """In bytes, instead of `MAX_MEMORY`."""
-    probe: Sequence[str] = ()
-    """Of a build: words that fail only if the compiler itself does not work."""
-    shallow: "Command | None" = None
-    """The same with a small stack, which a recursion without end fills at once."""
-    warm: "Callable[[Callable[[Command], Run]], WarmStart | None] | None" = None
-    """Given a way to run a compiler, makes a server for the built program, if one suits it."""
-
-
-class WarmStart(NamedTuple):
-    server: Command
-    cases: int
-    """How many cases one server may run."""
-
-
-class Run(NamedTuple):
-    status: int
-    exceeded: Limit | None
-    stdout: bytes
-    stderr: bytes
-    seconds: float
-    read_input: bool
-    left_children: bool
 
 
 def run(command: Command, text: str, *, seconds: float, cancelled: Event) -> Run:
     """Call this off the main thread, where Ctrl-C cannot come between a start and its stop."""
     with closing(Streams()) as streams:
         streams.load(text)
-        tree = start(command, streams, seconds=seconds)
+        tree = ProcessTree(command, streams.files, seconds=seconds)
 
         def ends_within(pause: float) -> bool:
             time.sleep(pause)
@@ -126,20 +89,6 @@ class Streams:
             read_input=self._stdin.tell() > 0,
             left_children=False,
         )
-
-
-def start(
-    command: Command, streams: Streams, *, seconds: float, pipes: Sequence[int] = ()
-) -> ProcessTree:
-    return ProcessTree(
-        command.words,
-        streams.files,
-        folder=command.folder,
-        environment={**os.environ, **command.environment},
-        seconds=seconds,
-        stack=command.stack,
-        pipes=pipes,
-    )
 
 
 def watch(

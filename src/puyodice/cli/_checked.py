@@ -1,4 +1,4 @@
-"""Reports for people: on the terminal, as a replay page, and as files."""
+"""What `check` found, for people: on the terminal, as a replay page, and as files."""
 
 import hashlib
 import json
@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
 from puyodice._base.files import write_atomically
 from puyodice._base.language import Message, say, translated
 from puyodice._base.text import printable
 from puyodice._problems import problem_named
-from puyodice.judge._report import GIVEN, Report, Verdict
-from puyodice.judge.pack import Example, write_example
+from puyodice.cli._pack import write_test
+from puyodice.cli._table import aligned
+from puyodice.judge import Report, Verdict
+from puyodice.judge.internal import GIVEN
 from puyodice.render import html, terminal
 from puyodice.render.replay import AnyReplay
 
@@ -30,6 +30,7 @@ _MEANINGS = {
 _MOST_LINES = 40
 _MOST_COLUMNS = 300
 _MOST_STEPS = 60
+_EXAMPLE_CASE = 6
 _HEADING = "bold cyan"
 
 
@@ -63,7 +64,7 @@ def show(checked: Checked) -> None:
 
 def show_among_others(checked: Checked) -> None:
     """What passed without a warning has only its row in the summary."""
-    if checked.report.verdict is not Verdict.AC or checked.report.warnings:
+    if not checked.report.ok or checked.report.warnings:
         _write(f"=== {printable(checked.name)} ===\n", "bold")
         _show_notes(checked)
         _write("")
@@ -87,7 +88,7 @@ def group_page(group: Sequence[Checked], unchecked: int) -> str:
     """The summary and every failure. A page has one replay, which is of the first."""
     *table, total = _summary(group, unchecked)
     notes = [(say("Summary"), "\n".join(table))]
-    failures = [checked for checked in group if checked.report.verdict is not Verdict.AC]
+    failures = [checked for checked in group if not checked.report.ok]
     shown = next((checked for checked in failures if checked.report.input), group[0])
     if shown.report.input:
         notes.append((say("Replay"), say("It shows the input of {name}.", name=shown.name)))
@@ -106,7 +107,7 @@ def saved_files(folder: Path, problem: str, text: str, name: str = "") -> list[P
 def save(checked: Checked, files: Sequence[Path], *, among_others: bool) -> None:
     """Keep a failing input as a test, beside its report."""
     report, (test, _, record) = checked.report, files
-    write_example(test.parent, Example(test.stem, report.input or "", report.expected or ""))
+    write_test(test.parent, test.stem, report.input or "", report.expected or "")
     content = json.dumps(checked.as_json(among_others=among_others), indent=2)
     write_atomically(record, f"{content}\n")
 
@@ -118,7 +119,7 @@ def _write(text: str, style: str = "") -> None:
 
 
 def _color(report: Report) -> str:
-    return "green" if report.verdict is Verdict.AC else "red"
+    return "green" if report.ok else "red"
 
 
 def _show_notes(checked: Checked) -> None:
@@ -129,16 +130,18 @@ def _show_notes(checked: Checked) -> None:
 
 
 def _replay(report: Report) -> AnyReplay | None:
-    if report.input is None:
-        return None
-    return problem_named(report.problem).read(report.input).case._replay()
+    problem = problem_named(report.problem)
+    draw = problem.judging().replay
+    return draw(problem.read(report.input).case) if draw and report.input is not None else None
 
 
 def _page(title: str, notes: list[tuple[str, str]], report: Report) -> str:
     replay = _replay(report)
     if replay is None:
-        _, case = next(islice(problem_named(report.problem).judging().directed(), 5, None))
-        replay = case._replay()
+        judging = problem_named(report.problem).judging()
+        assert judging.replay, "the command refuses --html otherwise"
+        _, case = list(islice(judging.directed(), _EXAMPLE_CASE))[-1]
+        replay = judging.replay(case)
         notes.append((say("Replay"), say("There is no failing input, so this is an example.")))
     notes = [(heading, printable(text, "\n\t")) for heading, text in notes]
     return html.page(replay, title=printable(title), notes=notes)
@@ -151,22 +154,15 @@ def _summary(group: Sequence[Checked], unchecked: int) -> list[str]:
         (printable(name), report.verdict.value, f"{report.cases:,}", _finding(report))
         for report, name, _ in group
     ]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        for row in rows
-    ]
-    passed = sum(checked.report.verdict is Verdict.AC for checked in group)
+    passed = sum(checked.report.ok for checked in group)
     total = say("{passed} of {checked} passed", passed=passed, checked=len(group))
     if unchecked:
         total = say("{total}; {others} more not checked", total=total, others=unchecked)
-    return [*map(str.rstrip, lines), total]
+    return [*aligned(rows), total]
 
 
 def _finding(report: Report) -> str:
-    if report.verdict is Verdict.AC:
+    if report.ok:
         return ""
     if report.diagnosis:
         return translated(report.diagnosis.summary)
