@@ -3,6 +3,8 @@
 import json
 import pkgutil
 import threading
+from collections import Counter
+from concurrent.futures import Future
 
 import pytest
 
@@ -13,20 +15,25 @@ SAMPLE = {"width": 6, "height": 12, "colors": 5, "sample": 100_000}
 
 
 def test_ctrl_c_does_not_wait_for_other_threads_to_finish_their_cases(monkeypatch):
-    real, calls, helping = reference.puyo_simulate, [], threading.Event()
+    real, calls, helping = reference.puyo_simulate, Counter(), threading.Event()
 
     def simulate(*arguments, **rules):
-        if threading.current_thread() is threading.main_thread():
-            helping.wait()
-            raise KeyboardInterrupt
-        helping.set()
-        calls.append(None)
+        calls[threading.get_ident()] += 1
+        if len(calls) == 2:
+            helping.set()
+        helping.wait(60)
         return real(*arguments, **rules)
 
+    def interrupted(future):
+        helping.wait(60)
+        raise KeyboardInterrupt
+
     monkeypatch.setattr(reference, "puyo_simulate", simulate)
+    monkeypatch.setattr(Future, "result", interrupted)
     with pytest.raises(KeyboardInterrupt):
         fuzz.run("puyo", cases=10**8, backends=["flood"], reference_every=1, threads=2)
-    assert len(calls) < 7000  # A whole piece has more.
+    assert len(calls) == 2
+    assert max(calls.values()) < 7000  # A whole chunk has more.
 
 
 @pytest.mark.parametrize(
@@ -106,7 +113,7 @@ def test_a_cluster_that_cannot_go_on_says_why_and_keeps_its_checkpoint(
             dask.sync(worker.close)
 
     path = tmp_path / "run.json"
-    monkeypatch.setattr("puyodice.fuzz._exhaust._RANGES_IN_FLIGHT", 0)
+    monkeypatch.setattr("puyodice.fuzz._ranges._RANGES_IN_FLIGHT", 0)
     monkeypatch.setattr(cluster, "_SECONDS_WITHOUT_WORKERS", 0.1)
     with pytest.raises(OSError, match=why):
         on(dask, checkpoint=path, progress=lose)

@@ -1,5 +1,7 @@
 """Faults are planted to prove that the fuzzer can fail."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from known import board
@@ -79,6 +81,13 @@ def test_a_wrong_count_is_caught_shrunk_and_replayed(plant):
     )
     assert found.replay == f"puyodice fuzz puyo --seed 3 --start {index} --cases 1 --kind ragged"
     assert fuzz.run("puyo", seed=3, start=index, cases=1, kind="ragged").counterexample == found
+
+
+def test_a_failing_run_reports_the_same_on_any_thread_count(plant):
+    plant("portable", lambda chains, finals: np.minimum(chains, 8, out=chains))
+    one, many = (fuzz.run("puyo", cases=10**7, backends="portable", threads=n) for n in (1, 3))
+    assert 10_000 < one.cases < 10**7
+    assert replace(one, seconds=0) == replace(many, seconds=0)
 
 
 def test_a_wrong_final_board_is_caught_though_the_count_is_right(plant):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from puyodice._base.shrink import shrink
 from puyodice._base.stored import public_in
 from puyodice._problems.case import Case
-from puyodice._problems.engines import Difference, Engine, Target
+from puyodice._problems.engines import Difference, Engine, Target, compare_alone
 
 
 @public_in("puyodice.fuzz")
@@ -42,13 +42,13 @@ def shrunk(
     target: Target, engine: Engine, case: Case, seen: Difference, replay: Callable[[bool], str]
 ) -> Counterexample:
     """`replay` is told whether the case differs alone, or only among those that ran with it."""
-    latest = engine.compare_alone(target, case)
+    latest = compare_alone(target, engine, case)
     alone, crashed = latest is not None, isinstance(seen.actual, Exception)
 
     def first_failing(candidates: Iterator[Case]) -> Case | None:
         nonlocal latest
         for candidate in candidates:
-            difference = engine.compare_alone(target, candidate)
+            difference = compare_alone(target, engine, candidate)
             # A wrong answer must not turn into a crash on the way, nor the other way round.
             if difference and isinstance(difference.actual, Exception) == crashed:
                 latest = difference

@@ -161,11 +161,6 @@ class BatchEngine:
         expected = target.plain(raised.what, answers[raised.what][0], answers, 0)
         return Difference(0, raised.what, expected, raised.__cause__)
 
-    def compare_alone(self, target: Target, case: Case) -> Difference | None:
-        # Copies fill a vector, since a single case would take another path.
-        batch = tuple(array.repeat(WIDEST_VECTOR, axis=0) for array in target.batch_of(case))
-        return self.compare(target, batch, target.answers(batch))
-
 
 @dataclass(frozen=True)
 class CaseEngine:
@@ -184,12 +179,15 @@ class CaseEngine:
                     return Difference(i, what, expected, actual)
         return None
 
-    def compare_alone(self, target: Target, case: Case) -> Difference | None:
-        batch = target.batch_of(case)
-        return self.compare(target, batch, target.answers(batch))
-
 
 Engine = BatchEngine | CaseEngine
+
+
+def compare_alone(target: Target, engine: Engine, case: Case) -> Difference | None:
+    # Copies fill a vector, since a single case would take another path.
+    copies = WIDEST_VECTOR if isinstance(engine, BatchEngine) else 1
+    batch = tuple(array.repeat(copies, axis=0) for array in target.batch_of(case))
+    return engine.compare(target, batch, target.answers(batch))
 
 
 def user_engine(target: Target, function: Callable[..., object], batch: bool) -> Engine:

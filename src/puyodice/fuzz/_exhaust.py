@@ -3,24 +3,20 @@
 import contextlib
 import os
 import time
-from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any, TypeVar
 
 from puyodice._base.errors import InputError, brief, optional_function
-from puyodice._base.parallel import in_order, thread_count, too_many_threads
+from puyodice._base.parallel import thread_count
 from puyodice._problems import own_options, problem_named
-from puyodice._problems.engines import Halt
-from puyodice._problems.spaces import Sample, Space, Visited
+from puyodice._problems.spaces import Sample
 from puyodice.dice import Game
 from puyodice.fuzz import _checkpoint
 from puyodice.fuzz._checkpoint import Checkpoint
+from puyodice.fuzz._ranges import in_ranges
 from puyodice.fuzz._results import Census
 
-T = TypeVar("T")
-
-_RANGES_IN_FLIGHT = 256
 _FEWEST_RANGES = 16
 _SECONDS_BETWEEN_SAVES = 0.5
 
@@ -61,8 +57,9 @@ def exhaust(
     if drawn:
         parameters |= {"sample": drawn.cases, "seed": drawn.seed}
     state = _checkpoint.load(path, parameters) if path else Checkpoint(0, {})
-    began, found, halt = time.perf_counter(), None, Halt(1)
-    units, _ = space.units()
+    began, found = time.perf_counter(), None
+    units, most_at_once = space.units()
+    starts = range(state.done, units, min(most_at_once, -(-units // _FEWEST_RANGES)))
 
     def save() -> float:
         if path:
@@ -71,14 +68,12 @@ def exhaust(
 
     saved = save()
     with contextlib.ExitStack() as stack:
-        pool = executor or stack.enter_context(_Threads(workers))
         stack.callback(save)
-        stack.callback(halt.__setitem__, 0, 1)
-        results = stack.enter_context(contextlib.closing(_visits(space, state.done, pool, halt)))
-        for stop, (tally, found) in results:
+        results = in_ranges(space.visitor(), starts, executor or workers)
+        for part, (tally, found) in stack.enter_context(contextlib.closing(results)):
             if found:
                 break
-            state = state.extended(stop, tally)
+            state = state.extended(part.stop, tally)
             if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
                 saved = save()
             if progress:
@@ -96,22 +91,3 @@ def exhaust(
         witnesses,
         sampled=bool(drawn),
     )
-
-
-class _Threads(ThreadPoolExecutor):
-    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        try:
-            return super().submit(fn, *args, **kwargs)
-        except RuntimeError as error:
-            raise too_many_threads(error) from None
-
-
-def _visits(space: Space, first: int, pool: Executor, halt: Halt) -> Generator[tuple[int, Visited]]:
-    """The end and the result of each range, with only a fixed number of them in memory."""
-    (units, most_at_once), visit = space.units(), space.visitor()
-    step = min(most_at_once, -(-units // _FEWEST_RANGES))
-    starts = range(first, units, step)
-    futures = (pool.submit(visit, start, min(start + step, units), halt) for start in starts)
-    with contextlib.closing(in_order(futures, _RANGES_IN_FLIGHT)) as results:
-        for start, result in zip(starts, results, strict=True):
-            yield min(start + step, units), result

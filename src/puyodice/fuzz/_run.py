@@ -1,17 +1,17 @@
 """Random cases through every engine."""
 
 import functools
-import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puyodice._base.errors import InputError, brief, optional_function, whole_number
-from puyodice._base.parallel import for_each_slice, thread_count
+from puyodice._base.parallel import thread_count
 from puyodice._base.seeds import checked_cases, checked_seed
 from puyodice._core.backend import choose
 from puyodice._core.dispatch import BACKENDS
@@ -30,6 +30,7 @@ from puyodice._problems.engines import (
     user_engine,
 )
 from puyodice._problems.problem import Problem
+from puyodice.fuzz._ranges import in_ranges
 from puyodice.fuzz._results import Report
 from puyodice.puyo import BOJ, Rules
 from puyodice.puyo.internal import Kind
@@ -79,46 +80,33 @@ def run(
     every, threads = whole_number("reference_every", reference_every, 1), thread_count(threads)
     if engine is None:
         fuzzer = _Fuzzer(target, target, target.engines(asked or BACKENDS), seed, every)
+        fuzzer.threads = threads if target.suits_threads else 1
     else:
         quick = target.quick(asked[0] if asked else choose())
         fuzzer = _Fuzzer(target, quick, [user_engine(target, engine, batch)], seed, every)
         if batch and cases >= _LONG_RUN * target.chunk:
             fuzzer.chunks_at_once = 4
-    if engine is not None or not target.suits_threads:
-        threads = 1
+
+    def stages() -> Iterator[tuple[str, Target, _Counts]]:
+        yield "numbered", target, fuzzer.run(target, first, cases, progress)
+        if start is None and target.is_default:
+            yield "directed", target, fuzzer.compare(target.directed(directed_cases(named)), 0)
+            for name, rare, count in target.extras(cases):
+                yield name, rare, fuzzer.run(rare, 0, count, None)
 
     # Once a large block is freed, glibc stops returning each chunk's pages to the system.
     np.empty(_LARGE_BLOCK, np.uint8)
-    numbered, extras = _Count(progress), dict[str, _Count]()
-    began, found = time.perf_counter(), None
-    try:
-        fuzzer.run(target, first, cases, numbered, threads)
-        if start is None and target.is_default:
-            fuzzer.check(
-                target.directed(directed_cases(named)), extras.setdefault("directed", _Count()), 0
-            )
-            for name, rare, count in target.extras(cases):
-                fuzzer.run(rare, 0, count, extras.setdefault(name, _Count()), threads)
-    except _Differs as differs:
-        source, index, chunk = differs.source or target, differs.index, differs.chunk
-
-        def replay(alone: bool) -> str:
-            options = {"seed": seed, "cases": 1}  # The directed cases follow that one.
-            if chunk:
-                at, count = (index, 1) if alone else (chunk.start, len(chunk))
-                options = {"seed": seed, "start": at, "cases": count}
-            return _replay(named.name, options, source, engine, batch)
-
-        found = shrunk(target, differs.engine, differs.case, differs.difference, replay)
-    histogram = [numbered.histogram[value] for value in range(max(numbered.histogram) + 1)]
-    return Report(
-        sum(histogram),
-        dict(numbered.seen),
-        histogram,
-        time.perf_counter() - began,
-        found,
-        extra={name: count.histogram.total() for name, count in extras.items()},
-    )
+    began, found, counts = time.perf_counter(), None, {}
+    for name, source, count in stages():
+        counts[name] = count
+        if failure := count.failure:
+            replay = functools.partial(_replay, named.name, seed, source, failure, engine, batch)
+            found = shrunk(target, failure.engine, failure.case, failure.difference, replay)
+            break
+    numbered, seconds = counts.pop("numbered"), time.perf_counter() - began
+    histogram = [numbered.histogram[bucket] for bucket in range(max(numbered.histogram) + 1)]
+    extra = {name: count.histogram.total() for name, count in counts.items()}
+    return Report(sum(histogram), dict(numbered.seen), histogram, seconds, found, extra=extra)
 
 
 @functools.cache
@@ -126,7 +114,28 @@ def directed_cases(problem: Problem) -> list[Case]:
     return [case for _, case in problem.judging().directed()]
 
 
-def _replay(name: str, options: dict[str, int], source: Target, engine: object, batch: bool) -> str:
+class _Failure(NamedTuple):
+    engine: Engine
+    case: Case
+    difference: Difference
+    number: int
+    chunk: range | None = None
+    """The numbered cases that ran together with it."""
+
+
+def _replay(
+    name: str,
+    seed: int,
+    source: Target,
+    failure: _Failure,
+    engine: object,
+    batch: bool,
+    alone: bool,
+) -> str:
+    options = {"seed": seed, "cases": 1}  # The directed cases follow that one.
+    if chunk := failure.chunk:
+        start, cases = (failure.number, 1) if alone else (chunk.start, len(chunk))
+        options = {"seed": seed, "start": start, "cases": cases}
     if engine is None and source.flags is not None:
         flags = (f"--{key} {value}" for key, value in options.items())
         return " ".join(["puyodice fuzz", name, *flags, *source.flags])
@@ -142,36 +151,12 @@ def _replay(name: str, options: dict[str, int], source: Target, engine: object, 
 
 
 @dataclass
-class _Differs(Exception):
-    engine: Engine
-    case: Case
-    difference: Difference
-    index: int
-    source: Target | None = None
-    chunk: range | None = None
-    """The numbered cases of `source` that ran together with it."""
+class _Counts:
+    """Of the cases up to the first failure."""
 
-
-@dataclass
-class _Count:
-    progress: Callable[[int], object] | None = None
     seen: Counter[str] = field(default_factory=Counter)
     histogram: Counter[int] = field(default_factory=Counter)
-    passed: int = 0
-    passed_ahead: dict[int, int] = field(default_factory=dict)
-    lock: threading.Lock = field(default_factory=threading.Lock)
-
-    def saw(self, engine: str, cases: int) -> None:
-        with self.lock:
-            self.seen[engine] += cases
-
-    def finished(self, chunk: slice) -> None:
-        with self.lock:
-            self.passed_ahead[chunk.start] = chunk.stop
-            while self.passed in self.passed_ahead:
-                self.passed = self.passed_ahead.pop(self.passed)
-            if self.progress:
-                self.progress(self.passed)
+    failure: _Failure | None = None
 
 
 @dataclass
@@ -184,53 +169,54 @@ class _Fuzzer:
     seed: int
     every: int
     chunks_at_once: int = 1
-    halt: Halt = field(default_factory=lambda: Halt(1))
+    threads: int = 1
 
-    def run(self, source: Target, start: int, cases: int, count: _Count, threads: int) -> None:
-        def work(part: slice) -> None:
-            chunk = range(start + part.start, start + part.stop)
-            try:
-                self.check(source.batches(self.seed, chunk.start, len(chunk)), count, start)
-                count.finished(part)
-            except _Differs as differs:
-                differs.source, differs.chunk = source, chunk
-                raise
-            except KeyboardInterrupt:
-                self.halt[0] = 1  # Now, since the other threads are waited for.
-                raise
+    def run(
+        self, source: Target, start: int, cases: int, progress: Callable[[int], object] | None
+    ) -> _Counts:
+        def visit(first: int, stop: int, halt: Halt) -> _Counts:
+            return self.compare(source.batches(self.seed, first, stop - first), start, halt)
 
-        try:
-            for_each_slice(work, cases, source.chunk * self.chunks_at_once, threads)
-        except BaseException:
-            self.halt[0] = 1
-            raise
+        starts, total = range(start, start + cases, source.chunk * self.chunks_at_once), _Counts()
+        workers = 0 if self.threads == 1 or cases <= starts.step else self.threads
+        with closing(in_ranges(visit, starts, workers)) as results:
+            for chunk, counts in results:
+                total.seen.update(counts.seen)
+                total.histogram.update(counts.histogram)
+                if counts.failure:
+                    total.failure = counts.failure._replace(chunk=chunk)
+                    break
+                if progress:
+                    progress(chunk.stop - start)
+        return total
 
-    def check(self, batches: Batches, count: _Count, start: int) -> None:
-        quick, trusted = self.quick, self.trusted
+    def compare(self, batches: Batches, start: int, halt: Halt | None = None) -> _Counts:
+        quick, trusted, counts = self.quick, self.trusted, _Counts()
         for indices, batch in batches:
             answers = quick.answers(batch)
-            counts = np.bincount(quick.bucket(answers)).tolist()
-            with count.lock:
-                count.seen.update({trusted.oracle: 0} | {quick.oracle: len(indices)})
-                count.histogram.update(dict(enumerate(counts)))
+            counts.seen.update({trusted.oracle: 0} | {quick.oracle: len(indices)})
+            counts.histogram.update(dict(enumerate(np.bincount(quick.bucket(answers)).tolist())))
             sample = None
             for engine in self.engines:
-                stop_if(self.halt)
+                stop_if(halt)
                 if engine.sampled and sample is None:
                     # Counting from `start` puts a replayed case in the sample.
                     offsets = indices - np.uint64(start)
                     sample = np.flatnonzero(offsets % np.uint64(min(self.every, 2**63)) == 0)
                 rows = sample if engine.sampled and sample is not None else slice(None)
                 part, expected = part_of(batch, answers, rows)
-                difference = engine.compare(quick, part, expected, self.halt)
-                count.saw(engine.name, difference.position + 1 if difference else len(part[0]))
+                difference = engine.compare(quick, part, expected, halt)
+                counts.seen[engine.name] += difference.position + 1 if difference else len(part[0])
                 if not difference:
                     continue
                 culprit = engine
                 if quick.oracle != trusted.oracle:
-                    count.saw(trusted.oracle, len(part[0]))
+                    counts.seen[trusted.oracle] += len(part[0])
                     oracle = BatchEngine(quick.oracle, quick.answers)
                     if fault := oracle.compare(trusted, part, trusted.answers(part)):
                         culprit, difference = oracle, fault
                 at = difference.position
-                raise _Differs(culprit, quick.case(part, at), difference, int(indices[rows][at]))
+                case, number = quick.case(part, at), int(indices[rows][at])
+                counts.failure = _Failure(culprit, case, difference, number)
+                return counts
+        return counts
