@@ -9,6 +9,7 @@ from concurrent.futures import Future
 import pytest
 
 from puyodice import fuzz, reference
+from puyodice._problems import problem_named
 from puyodice.fuzz import cluster
 
 SAMPLE = {"width": 6, "height": 12, "colors": 5, "sample": 100_000}
@@ -58,6 +59,36 @@ def test_no_output_replaces_an_input(cli, tmp_path, outputs):
     result = cli("exhaust", "dice", "game.txt", "--moves=2", *outputs)
     assert (result.returncode, result.stdout, result.stderr.count(b"is also")) == (2, b"", 1)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game.txt": game}
+
+
+@pytest.mark.parametrize("name", ["", "new/"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["exhaust", "--width=2", "--height=2", "--colors=2", "--chart"],
+        ["exhaust", "--width=2", "--height=2", "--colors=2", "--checkpoint"],
+        ["check", "puyo", "absent.py", "--html"],
+    ],
+)
+def test_an_output_must_be_the_name_of_a_file(cli, tmp_path, command, name):
+    result = cli(*command, name)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (2, b"", [])
+    assert b"give the name of a file" in result.stderr
+
+
+def test_exhaust_runs_on_the_threads_that_it_is_given(monkeypatch):
+    space = type(problem_named("puyo").space(False, None, width=1, height=1, colors=1))
+    real, both, threads = space.visit, threading.Barrier(2), set()
+
+    def visit(*arguments):
+        if threading.get_ident() not in threads:
+            threads.add(threading.get_ident())
+            both.wait(60)
+        return real(*arguments)
+
+    monkeypatch.setattr(space, "visit", visit)
+    assert fuzz.exhaust(**SAMPLE, threads=2).ok
+    assert len(threads) == 2
 
 
 @pytest.fixture

@@ -13,6 +13,14 @@ from puyodice._base.errors import InputError
 Name = str | os.PathLike[str]
 
 
+def output_file(name: Name) -> Path:
+    """`Path` alone would take "new/" for the file "new", and "" for the current folder."""
+    text = os.fspath(name)
+    if os.path.basename(text) in ("", os.curdir):  # noqa: PTH119
+        raise InputError(f"cannot write to {text!r}: give the name of a file")
+    return Path(text)
+
+
 def refuse_overwriting(outputs: Iterable[Name | None], inputs: Iterable[Name | None]) -> None:
     """No output may be an input, however its path is spelt. The input "-" is standard input."""
     read = {_identity(0 if name == "-" else name) for name in inputs if name is not None} - {None}

@@ -17,7 +17,12 @@ from rich.markup import escape
 
 from puyodice import judge
 from puyodice._base.errors import InputError
-from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
+from puyodice._base.files import (
+    output_file,
+    refuse_overwriting,
+    refuse_unwritable,
+    write_atomically,
+)
 from puyodice._base.language import LANGUAGES, language_of_locale, say, speaking
 from puyodice._base.text import printable
 from puyodice._problems import problem_named
@@ -59,7 +64,7 @@ class _CheckCommand(click.Command):
 @click.option("--flags", default="", help="Options for the compiler, as one string.")
 @click.option("--input", "input_file", metavar="FILE", help="Run this one input; - is stdin.")
 @click.option("--save", metavar="DIR", type=Path, help="Keep a failing input and its answer.")
-@click.option("--html", metavar="OUT", type=Path, help="Write the report as a replay page.")
+@click.option("--html", metavar="OUT", help="Write the report as a replay page.")
 @click.option(
     "--lang",
     type=click.Choice(LANGUAGES, case_sensitive=False),
@@ -68,7 +73,12 @@ class _CheckCommand(click.Command):
 @json_option
 @click.pass_context
 def command(
-    ctx: click.Context, /, words: tuple[str, ...], lang: str | None, **options: Any
+    ctx: click.Context,
+    /,
+    words: tuple[str, ...],
+    lang: str | None,
+    html: str | None,
+    **options: Any,
 ) -> None:
     """Find a minimal input that a solution gets wrong.
 
@@ -76,7 +86,7 @@ def command(
     a folder of them; any other program goes after --. Programs run with your rights: this is not
     a sandbox. The exit status is 0 if all pass, and 1 if any does not.
     """
-    job = _Job(**options)
+    job = _Job(html=None if html is None else output_file(html), **options)
     with speaking(lang or language_of_locale()), _terminations_interrupt():
         if _submissions.is_command(words, after_dashes=ctx.meta["puyodice.dashes"]):
             job.prepare(_submissions.files_of_command(words))

@@ -11,7 +11,12 @@ import click
 
 from puyodice import fuzz
 from puyodice._base.errors import InputError
-from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
+from puyodice._base.files import (
+    output_file,
+    refuse_overwriting,
+    refuse_unwritable,
+    write_atomically,
+)
 from puyodice._problems import own_options, problem_named
 from puyodice._problems.spaces import Sample, Space, in_words
 from puyodice.cli._common import (
@@ -121,7 +126,9 @@ def _print(census: fuzz.Census, space: Space, seed: int, as_json: bool) -> None:
 
 def _check_outputs(checkpoint: str | None, chart: str | None, inputs: list[str]) -> None:
     refuse_overwriting([checkpoint, chart], inputs)
-    if chart:
-        refuse_unwritable(Path(chart))
+    if checkpoint is not None:
+        output_file(checkpoint)
+    if chart is not None:
+        refuse_unwritable(output_file(chart))
     if chart and checkpoint and os.path.realpath(chart) == os.path.realpath(checkpoint):
         raise InputError(f"{chart} is also the checkpoint: write to another file")

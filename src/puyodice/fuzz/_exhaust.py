@@ -5,9 +5,9 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
-from pathlib import Path
 
 from puyodice._base.errors import InputError, brief, optional_function
+from puyodice._base.files import output_file
 from puyodice._base.parallel import thread_count
 from puyodice._problems import own_options, problem_named
 from puyodice._problems.spaces import Sample
@@ -52,7 +52,7 @@ def exhaust(
         raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
     if not isinstance(checkpoint, str | os.PathLike | None):
         raise InputError(f"checkpoint must be a path, not {brief(checkpoint)}")
-    workers, path = thread_count(threads), None if checkpoint is None else Path(checkpoint)
+    workers, path = thread_count(threads), None if checkpoint is None else output_file(checkpoint)
     parameters = space.parameters() if path else {}
     if drawn:
         parameters |= {"sample": drawn.cases, "seed": drawn.seed}

@@ -1,7 +1,7 @@
 """A script that runs a Python program once for each request, each time with fresh state.
 
 Its arguments are the program, "fork" or "reset", the modules to import ahead, and the two pipes of
-`_run/warm.py`. It imports little, because every module makes a fork slower.
+`_process/warm.py`. It imports little, because every module makes a fork slower.
 """
 
 import builtins
