@@ -5,7 +5,7 @@ import io
 import tracemalloc
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from known import lines
 
@@ -46,6 +46,9 @@ def read(problem, text):
         "############/Board/{}",
         "Posted 2024-01-05/N M x y K/#1/{}",
         "Round 1 game 2 try 3/{}",
+        "1./{}",
+        "1)/{}/Score: 175080/Time: 1.234s",
+        "백준 11559번 Puyo Puyo/2024년 1월 5일/{}",
         "title/" * 100 + "{}",
     ],
     ids=lambda frame: ascii(frame[:30]),
@@ -87,13 +90,93 @@ def test_the_note_names_the_lines():
         ("puyo", f"{SHORT}//{SHORT}", "line 4, .* second board"),
         ("puyo", f"{SHORT}//{FULL}", "line 4, .* second board"),
         ("puyo", f"{SHORT}/=> 1/{SHORT}", "line 4, .* second board"),
-        ("puyo", f"{FULL}/" + "more/" * 101, "too many lines"),
+        ("puyo", f"{FULL}/" + "more/" * 201, "too many lines"),
     ],
     ids=lambda value: ascii(value)[:24],
 )
 def test_what_could_be_data_is_never_skipped(problem, text, message):
     with pytest.raises(InputError, match=message):
         read(problem, text)
+
+
+def test_a_bare_answer_may_follow_an_empty_line():
+    for problem, data, answer in [
+        ("puyo", FULL, "1"),
+        ("puyo", SHORT, "12"),
+        ("dice", GAME, "0/" * 4),
+    ]:
+        case, notes = read(problem, f"{data}//{answer}")
+        assert case == read(problem, data).case
+        assert notes[0].startswith("left out line")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("------/" * 10 + "R-----/RRRGBY", "line 11, column 2: unknown colour '-'"),
+        ("******/" * 10 + "R*****/RRRGBY", "line 11, column 2: unknown colour '[*]'"),
+        ("R..... <- top row here/RRRG..", "line 1, column 8: .* a line of its own"),
+        ("R...../R...../RRGB.. answer: 1", "line 3, column 8: .* a line of its own"),
+        ("예제 입력 1 복사R...../RRRG..", "line 1, column 1: .* a line of its own"),
+        ("     P/G  YXX", "line 2, column 5: unknown colour 'X'"),
+        ("~~~~~Y/YPRRYP", "line 1, column 1: unknown colour '~'"),
+        ("INPUTR-----/RRRGBY", "line 1, column 1"),
+        ("R      is the top row/RRRGBY", "line 1, column 8"),
+        ("R R RR is the top row/RRR GB", "line 1, column 8"),
+    ],
+    ids=lambda value: ascii(value)[-24:],
+)
+def test_a_row_is_never_taken_for_a_heading(text, message):
+    with pytest.raises(InputError, match=message):
+        read("puyo", text)
+
+
+LABELS = st.sampled_from(
+    [
+        *("<- top row here", "answer: 1", "Input", "INPUT", "input:", "row 3", "the top row is"),
+        *(
+            "예제 입력 1 복사",
+            "입력",
+            "入力例",
+            "// comment",
+            "# note",
+            "=> 2",
+            "```",
+            "1.",
+            "(hidden)",
+        ),
+    ]
+)
+
+
+def with_labels(data, rows):
+    """One or two of the lines get words before or after them, glued on or not."""
+    rows = list(rows)
+    ends = st.sampled_from([0, len(rows) - 1])
+    for at in data.draw(st.sets(ends | st.integers(0, len(rows) - 1), max_size=2)):
+        parts = data.draw(st.permutations([rows[at], data.draw(LABELS)]))
+        rows[at] = data.draw(st.sampled_from(["", " ", "\t"])).join(parts)
+    return "\n".join(rows)
+
+
+@settings(max_examples=600)
+@given(st.data(), st.sampled_from([puyo.BOJ, puyo.TSU]), st.booleans())
+def test_spoilt_lines_of_a_board_give_the_true_answer_or_a_refusal(data, rules, short):
+    board = data.draw(strategies.boards(rules=rules))
+    rows = [row for row in str(board).split() if not short or row.strip(".")]
+    assume(rows)
+    empty = data.draw(st.just(".") | st.sampled_from("_-*0 xX+,~・□○⬜ㅇ"))
+    garbage = data.draw(st.just("#") | st.sampled_from("O@oNJ&邪⚪"))
+    rows = [row.translate({ord("."): empty, ord("#"): garbage}) for row in rows]
+    with contextlib.suppress(InputError):
+        assert puyo.Board.parse(with_labels(data, rows), rules=rules) == board
+
+
+@settings(max_examples=400)
+@given(st.data(), strategies.games(max_side=6, max_moves=6, max_cell=4))
+def test_spoilt_lines_of_a_game_give_the_true_answer_or_a_refusal(data, game):
+    with contextlib.suppress(InputError):
+        assert Game.parse(with_labels(data, str(game).splitlines())) == game
 
 
 def slips(text):

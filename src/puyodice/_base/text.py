@@ -35,8 +35,8 @@ def _checked(text: object, limit: int) -> str | bytes:
     return text
 
 
-def filled_lines(text: Text, limit: int) -> Iterator[Line]:
-    """The lines that hold more than blanks. Nothing is read before it is needed."""
+def filled_lines(text: Text, limit: int, width: int | None = None) -> Iterator[Line]:
+    """The lines that hold more than blanks, or just `width` of them. They are read when needed."""
     number, start, rest, blanks = 1, 0, "", 0
     for block in _blocks(text, limit):
         blanks = blanks + len(block) if block.isspace() else 0
@@ -46,7 +46,7 @@ def filled_lines(text: Text, limit: int) -> Iterator[Line]:
         # The last line may go on, if only with the LF of a CRLF.
         rest = lines.pop() if block and not block.endswith("\n") else ""
         for line in lines:
-            if not line.isspace():
+            if not line.isspace() or (len(line.rstrip("\r\n")) == width and not start):
                 yield Line(number, line, start)
             number, start = number + 1, 0
         if len(rest) > _BLOCK:

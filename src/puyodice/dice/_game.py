@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.parts import PART, in_parts
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
+from puyodice._base.text import Text
 from puyodice._core.dice import roller as native
 from puyodice.dice._die import EAST, SOUTH, Die
 from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, REPLAY_LIMIT, SIDE_LIMIT
@@ -80,8 +81,16 @@ class Game:
 
     @classmethod
     def parse(cls, text: str | bytes) -> Self:
-        """Read the judge's input: `N M x y K`, the map, then the commands."""
-        return cls._of(*parse_game(text)[0])
+        """Read the judge's input: `N M x y K`, the map, then the commands.
+
+        That text holds no die, so the die is blank.
+        """
+        return cls._read(text)[0]
+
+    @classmethod
+    def _read(cls, text: Text) -> tuple[Self, list[str]]:
+        parsed, notes = parse_game(text, lambda game: len(cls._of(*game)._play(game.moves)[0]))
+        return cls._of(*parsed), notes
 
     @property
     def grid(self) -> Grid:

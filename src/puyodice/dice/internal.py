@@ -9,7 +9,6 @@ from puyodice.dice._game import Game
 from puyodice.dice._limits import CELL_LIMIT as CELL_LIMIT
 from puyodice.dice._limits import MOVE_LIMIT as MOVE_LIMIT
 from puyodice.dice._limits import SIDE_LIMIT as SIDE_LIMIT
-from puyodice.dice._parse import parse_game
 
 if TYPE_CHECKING:
     from puyodice.dice._generate import game_in as game_in
@@ -21,8 +20,7 @@ else:
 
 def read_game(text: Text) -> tuple[Game, list[str]]:
     """A game, and notes on what was left out."""
-    parsed, notes = parse_game(text)
-    return Game._of(*parsed), notes
+    return Game._read(text)
 
 
 def game_of(cells: bytes, columns: int, start: tuple[int, int], moves: bytes, die: Die) -> Game:

@@ -6,7 +6,7 @@ from puyodice.puyo._rules import EMPTY, GARBAGE, Rules, codes, symbols
 
 # No digit stands for a colour here, since engines number the colours differently.
 OTHER_SYMBOLS = {
-    EMPTY: "_・･□0",
+    EMPTY: "_・･□0 \N{NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}",
     GARBAGE: "Oo@",
     "R": "赤🔴🟥",
     "G": "緑🟢🟩",
