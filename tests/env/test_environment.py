@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -150,10 +151,65 @@ def test_steps_need_a_reset():
         envs.step([0, 0])
 
 
-def test_gymnasiums_own_step_limit_holds_too():
-    envs = gymnasium.make_vec(NAME, 2, max_episode_steps=3)
-    envs.reset()
-    assert [bool(result[3].all()) for result in run(envs, 4)] == [False, False, True, False]
+def is_truncated_at(envs, move):
+    """Whether that move of an episode on an empty board is its last."""
+    envs.reset(seed=0)
+    state = envs.unwrapped.get_state()
+    envs.unwrapped.set_state(dataclasses.replace(state, moves=np.array([move - 1])))
+    if isinstance(envs, gymnasium.wrappers.TimeLimit):
+        envs._elapsed_steps = move - 1
+    return bool(np.all(envs.step([0] if isinstance(envs, PuyoVectorEnv) else 0)[3]))
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({}, 500),
+        ({"max_episode_steps": 3}, 3),
+        ({"max_episode_steps": 1000}, 1000),
+        ({"max_episode_steps": -1}, None),
+        ({"max_steps": 1000}, 1000),
+        ({"max_steps": None}, None),
+        ({"max_steps": 500, "max_episode_steps": 1000}, 500),
+        ({"max_steps": 1000, "max_episode_steps": 700}, 700),
+        ({"max_steps": 700, "max_episode_steps": -1}, 700),
+    ],
+    ids=str,
+)
+def test_step_limits(make, options, limit):
+    made = make(NAME, **options)
+    for envs in (made, make(made.spec)):
+        assert not is_truncated_at(envs, limit - 1 if limit else 10**6)
+        assert not limit or is_truncated_at(envs, limit)
+
+
+@pytest.mark.parametrize("kind", [PuyoEnv, PuyoVectorEnv])
+def test_each_environment_has_its_own_metadata(kind):
+    before = copy.deepcopy(kind.metadata)
+    changed = kind().metadata
+    changed["autoreset_mode"] = None
+    changed["render_modes"].append("human")
+    assert kind.metadata == kind().metadata == before
+
+
+@pytest.mark.parametrize("kind", [PuyoEnv, PuyoVectorEnv])
+@pytest.mark.parametrize("options", [1, ["reset_mask"], {"level": 2}, np.ones(2)], ids=repr)
+def test_bad_options_of_reset(kind, options):
+    with pytest.raises(InputError, match="option"):
+        kind().reset(options=options)
+
+
+def test_threads_that_share_a_vector_take_turns():
+    shared, alone = PuyoVectorEnv(20_000), PuyoVectorEnv(20_000)
+    actions = np.arange(20_000) % 6 * 4
+    shared.reset(seed=0)
+    alone.reset(seed=0)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: shared.step(actions) and None, range(100)))
+    for _ in range(100):
+        alone.step(actions)
+    assert shared.get_state() == alone.get_state()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """One game."""
 
+import copy
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
@@ -10,7 +12,6 @@ from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import public_in
 from puyodice.env._games import (
     ACTIONS,
-    METADATA,
     Flags,
     Games,
     Observation,
@@ -18,11 +19,18 @@ from puyodice.env._games import (
     checked_limit,
     checked_render_mode,
 )
+from puyodice.env._shared import (
+    DEFAULT_STEPS,
+    Lockable,
+    locked,
+    own_metadata,
+    unless_make_has_a_limit,
+)
 from puyodice.env._state import State
 
 
 @public_in("puyodice.env")
-class PuyoEnv(gymnasium.Env[Observation, int]):
+class PuyoEnv(Lockable, gymnasium.Env[Observation, int]):
     """Solo Tsu with the real game's pairs. The reward is the move's score.
 
     An action is `4 * column + rotation`, and `info["action_mask"]` marks the reachable ones. An
@@ -30,33 +38,38 @@ class PuyoEnv(gymnasium.Env[Observation, int]):
     `reset(seed=s)` deals the real game number `s % 65536`, and fixes the games after it.
     """
 
-    metadata = METADATA
+    metadata = own_metadata()
 
     def __init__(
         self,
         *,
         preview: int = 2,
         colors: int = 4,
-        max_steps: int | None = 500,
+        max_steps: int | None = DEFAULT_STEPS,
         render_mode: str | None = None,
         backend: str | None = None,
     ) -> None:
+        super().__init__()
+        self.metadata = copy.deepcopy(self.metadata)
         self.render_mode = checked_render_mode(render_mode)
-        self._games = Games(1, preview, colors, checked_limit("max_steps", max_steps), backend)
+        limit = checked_limit("max_steps", unless_make_has_a_limit(max_steps))
+        self._games = Games(1, preview, colors, limit, backend)
         self.observation_space = self._games.observation_space()
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)  # type: ignore[assignment]
 
+    @locked
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Begin a game on an empty board. There are no `options`."""
-        if options:
+        if options is not None and (not isinstance(options, Mapping) or options):
             raise InputError(f"reset has no options, but was given {brief(options)}")
         seed = None if seed is None else whole_number("seed", seed, 0)
         super().reset(seed=seed)
         self._games.reset(np.ones(1, np.bool_), [seed], self.np_random)
         return _seen(self._games.observe(), 0)
 
+    @locked
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Place the first pair of the observation, and let its chain run."""
         action = whole_number("the action", action, 0, ACTIONS - 1)
@@ -66,19 +79,23 @@ class PuyoEnv(gymnasium.Env[Observation, int]):
         observation, info = _seen(view, chains.item())
         return observation, rewards.item(), terminated.item(), truncated.item(), info
 
+    @locked
     def action_masks(self) -> Flags:
         """The mask as booleans, under the name that sb3-contrib looks for."""
         return np.asarray(self._games.observe().masks[0], np.bool_)
 
+    @locked
     def get_state(self) -> State:
         """A copy of the game, and of the stream of games to come."""
         return self._games.get_state()
 
+    @locked
     def set_state(self, state: State) -> tuple[Observation, dict[str, Any]]:
         """Go on from `state`. Returns what `reset` does."""
         self._games.set_state(state)
         return _seen(self._games.observe(), 0)
 
+    @locked
     def render(self) -> Any:
         """Text for "ansi", or a uint8 picture of shape (height, width, 3) for "rgb_array"."""
         return self.render_mode and self._games.render(self.render_mode)[0]

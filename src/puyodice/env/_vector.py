@@ -1,6 +1,6 @@
 """Many games, moved by one native call."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,27 +15,26 @@ from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import public_in
 from puyodice.env._games import (
     ACTIONS,
-    METADATA,
     Flags,
     Games,
     Observation,
     View,
-    checked_limit,
     checked_render_mode,
 )
+from puyodice.env._shared import DEFAULT_STEPS, Lockable, locked, own_metadata, step_limit
 from puyodice.env._state import State
 
 Info = dict[str, Any]
 
 
 @public_in("puyodice.env")
-class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+class PuyoVectorEnv(Lockable, VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     """`num_envs` games of `PuyoEnv`, with the same results as a `SyncVectorEnv` of them.
 
-    `max_episode_steps` is the further limit that `gymnasium.make_vec` may pass on.
+    `max_episode_steps` is Gymnasium's limit. It replaces the default of `max_steps`.
     """
 
-    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = own_metadata() | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
@@ -43,12 +42,13 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         *,
         preview: int = 2,
         colors: int = 4,
-        max_steps: int | None = 500,
+        max_steps: int | None = DEFAULT_STEPS,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
         backend: str | None = None,
     ) -> None:
+        super().__init__()
         try:
             self.autoreset_mode = AutoresetMode(autoreset_mode)
         except ValueError:
@@ -56,12 +56,9 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             raise InputError(
                 f"autoreset_mode must be one of {modes}, not {brief(autoreset_mode)}"
             ) from None
-        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
+        self.metadata = own_metadata() | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = checked_render_mode(render_mode)
-        limit = min(
-            checked_limit("max_steps", max_steps),
-            checked_limit("max_episode_steps", max_episode_steps),
-        )
+        limit = step_limit(max_steps, max_episode_steps)
         self._games = Games(num_envs, preview, colors, limit, backend)
         self.num_envs = self._games.count
         self.single_observation_space = self._games.observation_space()
@@ -69,6 +66,7 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    @locked
     def reset(
         self,
         *,
@@ -76,14 +74,14 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, Info]:
         """Game i takes `seed + i`, or `seed[i]`. `options={"reset_mask": flags}` resets some."""
-        which, seeds = self._chosen(options or {}), self._seeds(seed)
+        which, seeds = self._chosen({} if options is None else options), self._seeds(seed)
         if seeds and seeds[0] is not None:
             super().reset(seed=seeds[0])
         self._games.reset(which, seeds, self.np_random)
         return self._seen(self._games.observe(), which)
 
     def _chosen(self, options: dict[str, Any]) -> Flags:
-        if set(options) - {"reset_mask"}:
+        if not isinstance(options, Mapping) or set(options) - {"reset_mask"}:
             raise InputError(f"the only option of reset is reset_mask, not {brief(options)}")
         which = np.asarray(options.get("reset_mask", self._all()))
         if which.dtype != np.bool_ or which.shape != (self.num_envs,):
@@ -103,6 +101,7 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             for game, one in enumerate(seed)
         ]
 
+    @locked
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[np.float64], Flags, Flags, Info]:
@@ -132,19 +131,23 @@ class PuyoVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         info = _info(view.masks, np.zeros(self.num_envs, np.int64), which)
         return {"board": view.boards, "pairs": view.pairs}, info
 
+    @locked
     def action_masks(self) -> Flags:
         """The masks of all the games, as booleans of shape (num_envs, 24)."""
         return self._games.observe().masks.view(np.bool_)
 
+    @locked
     def get_state(self) -> State:
         """A copy of the games, and of the streams of games to come."""
         return self._games.get_state()
 
+    @locked
     def set_state(self, state: State) -> tuple[Observation, Info]:
         """Go on from `state`, which has `num_envs` games, or one for all. Returns as `reset`."""
         self._games.set_state(state)
         return self._seen(self._games.observe(), self._all())
 
+    @locked
     def render(self) -> tuple[Any, ...] | None:
         """A frame of each game."""
         return tuple(self._games.render(self.render_mode)) if self.render_mode else None
