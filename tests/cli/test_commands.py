@@ -7,7 +7,7 @@ from known import lines
 
 BOARD = "......\n" * 9 + lines("G...../RGG.../RRRGY.")
 GAME = lines("1 4 0 0 4/0 7 8 9/1 1 1 1")
-COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve"]
+COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve", "play", "replay"]
 PUZZLE = "https://ips.karou.jp/simu/pn.html?g008g09g0_c1"
 
 
@@ -85,6 +85,12 @@ def test_explain_is_plain_when_piped_and_html_is_written(cli, tmp_path, name, te
         (["puyo", "absent\x1b[2J\nfile"], "", "absent"),
         (["dice", "."], "", "puyodice: ."),
         (["puyo", "--html", "absent/page.html"], BOARD, "page.html"),
+        (["puyo", "--html", "new/"], BOARD, "name of a file"),
+        (["dice", "--html", ""], GAME, "name of a file"),
+        (["play", "--html", "new/"], "", "name of a file"),
+        (["solve", PUZZLE, "--html", "new/"], "", "name of a file"),
+        (["puyo", "--html", "/dev/fd/" + "9" * 20], BOARD, "/dev/fd/999"),
+        (["replay", "board.txt"], "", "not a URL of"),
         (["puyo", "--explain", "--json"], BOARD, "together"),
         (["puyo", "a", "b"], "", "extra argument"),
         (["puyo", "https://example.org/"], "", "not a URL of"),

@@ -37,6 +37,30 @@ def test_after_ctrl_c_the_moves_so_far_are_reported(monkeypatch):
     assert result.exit_code != 0
 
 
+@pytest.mark.parametrize("known", [1, 3])
+def test_the_player_sees_nothing_of_the_future(monkeypatch, known):
+    """Games whose pairs differ only out of sight must put the same questions to the player."""
+
+    def questions(pairs):
+        asked = []
+
+        def rank(board, in_sight, **options):
+            asked.append((board, [list(pair) for pair in in_sight], options))
+            return [(puyo.Placement(len(asked), 0), 0.0)]
+
+        monkeypatch.setattr(puyo, "rank_moves", rank)
+        monkeypatch.setattr(puyo, "game_pairs", lambda *_, **__: pairs)
+        assert not CliRunner().invoke(play.command, ["--moves=5", f"--known={known}"]).exit_code
+        return asked
+
+    dealt = puyo.game_pairs(7)
+    other = dealt.copy()
+    other[known + 2 :] = dealt[known + 2 :] % 5 + 1
+    first, second = questions(dealt), questions(other)
+    assert first[:3] == second[:3]
+    assert first[3] != second[3]
+
+
 @pytest.mark.parametrize("option", [("--seed", 65536), ("--html", "missing/game.html")])
 def test_bad_options_are_refused_in_one_line(cli, option):
     result = cli("play", *option)

@@ -23,6 +23,27 @@ def test_solve(cli):
     assert b"2 chains" in cli("solve", "--queue", "RG RG RG RG", "--empty").stdout
 
 
+def test_complete_means_that_no_solution_is_missing(cli):
+    def solved(*options):
+        arguments = ["solve", "--queue=RG", "--chains=1", "--json", *options]
+        found = json.loads(cli(*arguments, stdin="RRR...").stdout)
+        return len(found["solutions"]), found["complete"]
+
+    count, complete = solved()
+    assert (count > 2, complete) == (True, True)
+    assert solved(f"--limit={count - 1}") == (count - 1, False)
+    assert solved(f"--limit={count + 1}") == (count, True)
+    assert solved("--no-proof") == (1, False)
+
+
+def test_other_symbols_are_read_and_said(cli):
+    plain = cli("solve", "--queue=BB", "--clear=all", stdin="######\nRRRRBB")
+    other = cli("solve", "--queue=青青", "--clear=all", stdin="@@@@@@\nRRRRBB")
+    assert other.stdout == plain.stdout
+    assert other.stdout.splitlines()[-1] == b"2 solutions."
+    assert (b"read '@' as '#'" in other.stderr, b"' as 'B'" in other.stderr) == (True, True)
+
+
 def test_a_measure_with_garbage_and_hard_puyos(cli, tmp_path):
     goal = ["--measure=puyos_in_one_step", "--count=2", "--of=#", "--exact"]
     arguments = ["solve", "--queue", "#000100 RR", *goal, "--threads=2", "--url", "--html=a.html"]

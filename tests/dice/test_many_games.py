@@ -129,3 +129,10 @@ def test_some_walks_hug_the_edges_and_some_turn_back():
     ends = dice.run(grids, starts, moves).positions
     assert np.isin(ends, [0, 19]).any(axis=1).mean() > 0.3  # At random it would be 0.19.
     assert ((moves[:, 1:] - 1 == (moves[:, :-1] - 1) ^ 1).mean(axis=1) > 0.5).mean() > 0.15
+
+
+def test_outcomes_have_a_length_and_an_index():
+    played = dice.run([[[0, 7]], [[0, 8]], [[0, 9]]], [(0, 0)] * 3, [[1, 2]] * 3)
+    assert (len(played), len(played[1:]), bool(played[:0])) == (3, 2, True)
+    for name, array in vars(played).items():
+        np.testing.assert_array_equal(getattr(played[1], name), array[1])

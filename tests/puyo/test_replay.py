@@ -51,7 +51,7 @@ def test_a_game_goes_as_on_the_reference(seed):
 
 def test_the_game_ends_with_the_last_placement():
     queue = "#100000 RG #010000 BB #001000"
-    assert Replay(EMPTY, queue, []).final == EMPTY
+    assert Replay(EMPTY, queue, []).final == board("#.....", puyo.TSU)
     assert Replay(EMPTY, queue, [(5, 0)]).final == board(".....G/#....R", TSU)
     assert Replay(EMPTY, queue, [(5, 0), (4, 0)]).final == board("....BG/###.BR", TSU)
 

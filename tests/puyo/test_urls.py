@@ -45,6 +45,8 @@ EVERY_CODE = board("R...../GBYP#.", puyo.TSU)
         NEXUS + "chainimage.php?chain=400000756810",
         NEXUS + "chainimage.php?w=8&chain=(6,12)400000756810&for=og",
         "HTTP://WWW.PUYONEXUS.NET/chainsim?chain=400000756810",
+        "http://www.inosendo.com/puyo/rensim/??400000756810",
+        "http://www.inosendo.com/puyo/rensim/?400000756810",
         PUYOP + "800jBM/?fbclid=x",
         PON2 + "field=0_r.....gbypo.",
         PON2.replace("?", "index.html?") + "mode=2&field=0_r.....gbypo.&steps&goal=_",
@@ -54,6 +56,16 @@ EVERY_CODE = board("R...../GBYP#.", puyo.TSU)
 )
 def test_every_form(url):
     assert Board.from_url(url) == EVERY_CODE
+
+
+def test_a_pon2_url_without_a_field_has_an_empty_one():
+    assert Puzzle.from_url(PON2 + "steps=rr") == (Board.empty(rules=puyo.TSU), ("RR",), None)
+
+
+def test_a_stray_fourth_character_of_a_goal_is_ignored():
+    url = IPS + "M0pzspzcpxcAsrzsz_u1u1o1u161__H0m"
+    assert Puzzle.from_url(url + "l") == Puzzle.from_url(url)
+    assert len(list(puyo.solve(*Puzzle.from_url(url + "l")))) == 2
 
 
 def test_writing():
@@ -249,7 +261,8 @@ def test_what_a_site_cannot_hold_is_named(queue, goal, site, message):
         (IPS + "___u00", "the URL's goal: chains must be from 1"),
         (PUYOP + "_0V", "no pair"),
         (PUYOP + "]", "walls"),
-        (PON2 + "steps=rr", "no field="),
+        ("http://www.inosendo.com/chainsim/??4", "expected www.inosendo.com/puyo/rensim/"),
+        (IPS + "___u02ab", "unknown"),
         (PON2 + "field=rr", "expected field=0_"),
         (PON2 + "field=0_&field=0_r", "twice"),
         (PON2 + "field=3_~", "Water"),

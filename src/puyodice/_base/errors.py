@@ -2,7 +2,7 @@
 
 import operator
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 
@@ -21,6 +21,13 @@ def brief(value: object) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def flag(name: str, value: object) -> bool:
+    """Truth alone would take the text "false" for yes."""
+    if not isinstance(value, Hashable) or value not in {False, True, None}:
+        raise InputError(f"{name} must be True or False, not {brief(value)}")
+    return bool(value)
 
 
 def optional_function(name: str, value: object) -> Callable[..., object] | None:

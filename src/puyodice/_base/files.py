@@ -17,7 +17,7 @@ def output_file(name: Name) -> Path:
     """`Path` alone would take "new/" for the file "new", and "" for the current folder."""
     text = os.fspath(name)
     if os.path.basename(text) in ("", os.curdir):  # noqa: PTH119
-        raise InputError(f"cannot write to {text!r}: give the name of a file")
+        raise InputError(f"cannot write to {text!r}: give the name of a file, not of a directory")
     return Path(text)
 
 
@@ -35,6 +35,8 @@ def refuse_unwritable(path: Path) -> None:
     if status and stat.S_ISDIR(status.st_mode):
         raise _refusal(errno.EISDIR, path)
     if _descriptor(path) is not None:
+        if not status:
+            raise InputError(f"cannot write to {path}: no such stream is open")
         return
     if status and not os.access(path, os.W_OK):
         raise _refusal(errno.EACCES, path)

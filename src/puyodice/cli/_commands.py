@@ -10,7 +10,7 @@ from puyodice import InputError, __version__
 from puyodice._problems import BY_NAME
 from puyodice.cli._status import BAD_INPUT
 
-_COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve", "play"]
+_COMMANDS = ["puyo", "dice", "check", "gen", "fuzz", "exhaust", "solve", "play", "replay"]
 
 
 class _Commands(click.Group):

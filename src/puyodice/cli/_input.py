@@ -37,19 +37,32 @@ def read_file(file: str, read: Callable[[BinaryIO], tuple[T, Sequence[str]]]) ->
 
 
 def read_board(file: str, rules: str | None, settle: bool, default: str = "boj") -> "Board":
+    from puyodice.puyo import internal
+
+    if is_url(file):
+        return read_url(file, rules, settle)
+    return _under(
+        rules or default,
+        lambda wider: read_file(file, lambda stream: internal.read_board(stream, wider, settle)),
+    )
+
+
+def read_url(url: str, rules: str | None, settle: bool) -> "Board":
+    from puyodice.puyo import Board
+
+    if not rules:
+        return Board.from_url(url, settle=settle)
+    return _under(rules, lambda wider: Board.from_url(url, rules=wider, settle=settle))
+
+
+def _under(rules: str, read: "Callable[[Rules], Board]") -> "Board":
+    """Named rules that have garbage take hard puyos too, if the board has any."""
     from dataclasses import replace
 
-    from puyodice.puyo import Board, internal
+    from puyodice.puyo import internal
 
-    if is_url(file) and not rules:
-        return Board.from_url(file, settle=settle)
-    # Named rules that have garbage take hard puyos too, if the board has any.
-    named = named_rules(rules or default)
-    wider = replace(named, hard=named.garbage)
-    if is_url(file):
-        board = Board.from_url(file, rules=wider, settle=settle)
-    else:
-        board = read_file(file, lambda stream: internal.read_board(stream, wider, settle))
+    named = named_rules(rules)
+    board = read(replace(named, hard=named.garbage))
     return board if "%" in str(board) else internal.board_of(internal.cells_of(board), named)
 
 

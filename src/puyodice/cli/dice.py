@@ -8,8 +8,8 @@ import click
 from puyodice._base.parts import in_parts
 from puyodice._problems.dice import output
 from puyodice.cli._common import file_argument, json_option
+from puyodice.cli._explain import check_replay_options, explain_option, html_option, show_replay
 from puyodice.cli._input import read_game
-from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
 from puyodice.dice.internal import frames_of
 
 
@@ -29,7 +29,7 @@ def command(file: str, explain: bool, html: str | None, as_json: bool) -> None:
       puyodice dice game.txt --explain
       puyodice dice game.txt --html replay.html
     """
-    check_replay_options(file, explain, html, as_json)
+    check_replay_options([file], explain, html, as_json)
     game = read_game(file)
     show_replay(lambda: frames_of(game), "Dice rolling" if file == "-" else file, explain, html)
     if not as_json:

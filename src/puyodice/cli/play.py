@@ -1,16 +1,14 @@
 """`puyodice play`."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
 from puyodice import puyo
-from puyodice._base.errors import counted
-from puyodice._base.files import refuse_unwritable, write_atomically
 from puyodice.cli._common import json_option, print_json, progress, threads_option
-from puyodice.cli._replay import html_option
-from puyodice.puyo.internal import page_of
+from puyodice.cli._explain import check_replay_options, html_option, show_replay
+from puyodice.cli.replay import print_results, results
+from puyodice.puyo.internal import moves_of
 
 _START = puyo.Board.empty(rules=puyo.TSU)
 
@@ -49,8 +47,7 @@ def command(
       puyodice play --seed 7
       puyodice play --seed 7 --moves 100 --html game.html
     """
-    if html is not None:
-        refuse_unwritable(Path(html))
+    check_replay_options([], False, html, as_json)
     cycle = puyo.game_pairs(seed, colors=colors).tolist()
     queue = [cycle[number % len(cycle)] for number in range(moves + known - 1)]
     placements: list[puyo.Placement] = []
@@ -65,9 +62,12 @@ def command(
 
     if placements:
         game = puyo.Replay(_START, queue[: len(placements)], placements)
-        _report(game, seed, as_json)
-        if html is not None:
-            write_atomically(Path(html), page_of(game, f"Puyo Puyo, seed {seed}"))
+        if as_json:
+            print_json({"seed": seed, **results(game), "url": game.to_url()})
+        else:
+            print_results(game)
+            click.echo(game.to_url())
+        show_replay(lambda: moves_of(game), f"Puyo Puyo, seed {seed}", False, html)
     if interrupted:
         raise KeyboardInterrupt
 
@@ -85,35 +85,3 @@ def _moves(
         )
         board = board.place(queue[move], placement).simulate().board
         yield placement
-
-
-def _report(game: puyo.Replay, seed: int, as_json: bool) -> None:
-    fired = [
-        {"move": move, "chains": outcome.chains, "score": outcome.score}
-        for move, outcome in enumerate(game.outcomes, 1)
-        if outcome.chains
-    ]
-    best = max(fired, key=lambda chain: chain["score"], default=None)
-    if as_json:
-        print_json(
-            {
-                "seed": seed,
-                "queue": game.queue,
-                "placements": game.placements,
-                "fired": fired,
-                "best": best,
-                "score": game.score,
-                "dead": game.final.dead,
-                "board": str(game.final).split(),
-                "url": game.to_url(),
-            }
-        )
-        return
-    for chain in fired:
-        click.echo(
-            f"move {chain['move']}: {counted(chain['chains'], 'chain')}, score {chain['score']:,}"
-        )
-    ending = "Died after" if game.final.dead else "Played"
-    top = f"the best chain scored {best['score']:,}" if best else "nothing was fired"
-    click.echo(f"{ending} {counted(len(game.placements), 'move')}; {top}.")
-    click.echo(game.to_url())

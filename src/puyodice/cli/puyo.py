@@ -6,9 +6,10 @@ import click
 
 from puyodice._problems.puyo import output
 from puyodice.cli._common import RULE_NAMES, file_argument, json_option, print_json, settle_option
-from puyodice.cli._input import read_board
-from puyodice.cli._replay import check_replay_options, explain_option, html_option, show_replay
-from puyodice.puyo.internal import frames_of
+from puyodice.cli._explain import check_replay_options, explain_option, html_option, show_replay
+from puyodice.cli._input import is_url, read_board
+from puyodice.cli._status import note
+from puyodice.puyo import internal
 
 
 @click.command("puyo")
@@ -31,9 +32,13 @@ def command(
       puyodice puyo board.txt --explain
       puyodice puyo https://www.puyop.com/s/g00ag09a0 --json
     """
-    check_replay_options(file, explain, html, as_json)
+    check_replay_options([file], explain, html, as_json)
     board = read_board(file, rules, settle)
-    show_replay(lambda: frames_of(board), "Puyo Puyo" if file == "-" else file, explain, html)
+    if is_url(file) and internal.read_link(file).steps:
+        note("left out the URL's moves: `puyodice replay` plays them, and `solve` finds new ones")
+    show_replay(
+        lambda: internal.frames_of(board), "Puyo Puyo" if file == "-" else file, explain, html
+    )
     if not as_json:
         sys.stdout.buffer.writelines(output(board))
         return

@@ -3,17 +3,16 @@
 import contextlib
 import itertools
 import json
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import click
 
 from puyodice import puyo
 from puyodice._base.errors import InputError, counted
-from puyodice._base.files import refuse_overwriting, refuse_unwritable, write_atomically
 from puyodice.cli._common import (
     RULE_NAMES,
     file_argument,
@@ -22,13 +21,16 @@ from puyodice.cli._common import (
     settle_option,
     threads_option,
 )
+from puyodice.cli._explain import check_replay_options, show_replay
 from puyodice.cli._input import is_url, named_rules, read_board
 from puyodice.cli._status import note
+from puyodice.cli.replay import steps_as_json
 from puyodice.puyo.internal import (
     checked_queue,
     checked_steps,
     goal_in,
-    page_of,
+    moves_of,
+    notation_notes,
     queue_in,
     read_link,
 )
@@ -117,9 +119,7 @@ def command(
     link = read_link(file) if is_url(file) else None
     if queue is None and not (link and link.steps):
         raise click.UsageError("give the pairs with --queue")
-    if html is not None:
-        refuse_overwriting([html], [] if empty or link else [file])
-        refuse_unwritable(Path(html))
+    check_replay_options([] if empty or link else [file], False, html, as_json)
     if empty:
         board = puyo.Board.empty(rules=named_rules(rules or "tsu"))
     else:
@@ -129,6 +129,9 @@ def command(
         if link and queue is None
         else checked_steps(queue or "", board.rules)
     )
+    written = "".join(filter(None, (queue, of, clear)))
+    for line in notation_notes(re.sub(r"[\s0-9A-Za-z]", "", written), board.rules):
+        note(line)
     if link and goal is None and beam is None:
         goal = goal_in(link)
     if not goal and (no_proof or table_mb is not None):
@@ -152,8 +155,8 @@ def command(
         if sys.stdout.isatty():
             bar.close()  # It would be drawn over the solutions.
         answer = _Answer(board, steps, with_urls, proves=bool(goal) and not no_proof, limit=limit)
-        if html is not None and first:  # Now, so that stopping a long search does not lose it.
-            write_atomically(Path(html), page_of(answer.replay(first), "Puyo Puyo solution"))
+        if first:  # Now, so that stopping a long search does not lose it.
+            show_replay(lambda: moves_of(answer.replay(first)), "Puyo Puyo solution", False, html)
         elif html is not None:
             note(f"{html} was not written, as there is no solution to show")
         solutions = itertools.chain([first] if first else [], rest)
@@ -215,7 +218,7 @@ class _Answer:
         return f"{counted(found, 'solution')}{' (the limit)' * (found == self.limit)}."
 
     def print_json(self, solutions: Iterator[puyo.Solution], first: puyo.Solution | None) -> None:
-        queue = [step if isinstance(step, str) else {"garbage": step.counts} for step in self.steps]
+        queue = steps_as_json(self.steps)
         click.echo(f'{{"queue": {json.dumps(queue)}, "solutions": [', nl=False)
         found = 0
         for solution in solutions:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puyodice._base.arrays import Bytes, Integers, allocate, first_outside, integers
+from puyodice._base.entries import Entries
 from puyodice._base.errors import InputError, whole_number
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import public_in
@@ -19,7 +20,7 @@ _VECTOR_GAMES = 32
 
 @public_in("puyodice.dice")
 @dataclass(frozen=True, eq=False)
-class Outcomes:
+class Outcomes(Entries):
     """For each move, the top face and whether the die rolled; then each game's final state."""
 
     tops: Bytes

@@ -6,7 +6,7 @@ import functools
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
-from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.errors import InputError, brief, flag, whole_number
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
 from puyodice._core.puyo.board import NativeBoard
 from puyodice._core.puyo.engine import Engine
@@ -49,6 +49,7 @@ class Board(NativeBoard):
     def _of(
         cls, cells: bytes, rules: Rules, *, settle: bool = False, engine: Engine | None = None
     ) -> Self:
+        settle = settle and flag("settle", settle)
         board = NativeBoard.__new__(cls, engine or engine_for(rules), cells, settle)
         board._rules = rules
         return board

@@ -2,7 +2,7 @@
 
 import functools
 
-from puyodice.puyo._rules import EMPTY, GARBAGE, Rules, codes, symbols
+from puyodice.puyo._rules import EMPTY, GARBAGE, TSU, Rules, codes, symbols
 
 # No digit stands for a colour here, since engines number the colours differently.
 OTHER_SYMBOLS = {
@@ -26,6 +26,12 @@ def written_codes(rules: Rules) -> dict[str, int]:
     own = codes(rules)
     table = {o: own[s] for s, others in OTHER_SYMBOLS.items() if s in own for o in others} | own
     return table | {chr(ord(s) + _FULL_WIDTH): code for s, code in table.items() if s.isascii()}
+
+
+def usual_symbol(symbol: str) -> str:
+    """The same where no rules are at hand. Any rules may use ASCII letters and digits."""
+    code = written_codes(TSU).get(symbol)
+    return symbol if code is None or (symbol.isascii() and symbol.isalnum()) else symbols(TSU)[code]
 
 
 def notation_notes(written: str, rules: Rules) -> list[str]:

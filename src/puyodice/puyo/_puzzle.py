@@ -1,15 +1,16 @@
 """What a search is asked, and what it answers."""
 
 import contextlib
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
-from puyodice._base.errors import InputError, brief, whole_number
+from puyodice._base.errors import InputError, brief, flag, whole_number
 from puyodice._base.stored import public_in
 from puyodice.puyo._board import Board, checked_board
 from puyodice.puyo._formats import urls
 from puyodice.puyo._formats.link import Aim, Link, Turn
+from puyodice.puyo._notation import EMOJI_STYLE, usual_symbol
 from puyodice.puyo._pairs import Garbage, Placement, Queue, checked_steps
 from puyodice.puyo._rules import Rules
 
@@ -45,6 +46,7 @@ class Goal:
     of: str | None = None
 
     def __post_init__(self) -> None:
+        vars(self)["exact"] = flag("exact", self.exact)
         if self.measure == "chain_length" and self.chains is None and self.count is not None:
             vars(self).update(chains=self.count, measure=None, count=None)
         if self.measure is not None:
@@ -58,10 +60,14 @@ class Goal:
                 "the goal needs a number of chains or a measure" + (not self.exact) * ", or a clear"
             )
         for name, kind in (("clear", self.clear), ("of", self.of)):
-            if kind not in (None, ALL, COLORS) and not (isinstance(kind, str) and len(kind) == 1):
+            if isinstance(kind, str) and len(symbol := kind.removesuffix(EMOJI_STYLE)) == 1:
+                vars(self)[name] = usual_symbol(symbol)
+            elif not isinstance(kind, str | None) or kind not in (None, ALL, COLORS):
                 raise InputError(f"{name} must be 'all', 'colors' or one colour, not {brief(kind)}")
 
     def _check_measure(self) -> None:
+        if isinstance(self.measure, str):
+            vars(self)["measure"] = self.measure.replace("colors", "colours")
         if not isinstance(self.measure, str) or self.measure not in TAKES_A_KIND:
             raise InputError(
                 f"measure must be one of {', '.join(TAKES_A_KIND)}, not {brief(self.measure)}"
@@ -86,13 +92,27 @@ class Solution:
     board: Board
 
 
-@public_in("puyodice.puyo")
-class Puzzle(NamedTuple):
-    """A board, a queue and a goal: the arguments of `solve`."""
-
+class _PuzzleParts(NamedTuple):
     board: Board
     queue: tuple[str | Garbage, ...]
     goal: Goal | None
+
+
+@public_in("puyodice.puyo")
+class Puzzle(_PuzzleParts):
+    """A board, a queue and a goal: the arguments of `solve`. The queue is kept as a tuple."""
+
+    __slots__ = ()
+
+    def __new__(cls, board: Board, queue: Queue, goal: Goal | None) -> Self:
+        steps = steps_or_none(queue, checked_board(board).rules)
+        if not isinstance(goal, Goal | None):
+            raise InputError(f"the goal must be a puyo.Goal or None, not {brief(goal)}")
+        return super().__new__(cls, board, steps, goal)
+
+    @classmethod
+    def _make(cls, iterable: Iterable[Any]) -> Self:  # type: ignore[override]
+        return cls(*iterable)  # `_replace` comes this way.
 
     @classmethod
     def from_url(cls, url: str, *, rules: Rules | None = None, settle: bool = False) -> "Puzzle":
@@ -105,12 +125,9 @@ class Puzzle(NamedTuple):
 
         By default it is ishikawapuyo's, or pon2's for a puzzle that ishikawapuyo cannot hold.
         """
-        board, goal = checked_board(self.board), self.goal
-        if not isinstance(goal, Goal | None):
-            raise InputError(f"the goal must be a puyo.Goal or None, not {brief(goal)}")
+        board, queue, goal = self
         if board.rules.clear_hidden_garbage and board.rules.hidden:
             raise InputError("no share URL can hold a puzzle under clear_hidden_garbage")
-        queue = steps_or_none(self.queue, board.rules)
         steps = [Turn(step) if isinstance(step, str) else step for step in queue]
         aim = _aim_of(goal) if goal else None
         return urls.write_url(board._rows(), board.rules, site, steps, aim)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from puyodice._base.errors import InputError, brief, counted
-from puyodice._base.files import write_atomically
+from puyodice._base.files import output_file, write_atomically
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
 from puyodice.puyo._board import Board, Outcome, checked_board
 from puyodice.puyo._formats import urls
@@ -30,7 +29,8 @@ class Replay:
 
     `placements` has a (column, rotation), or an action, for each of the first pairs of `queue`, and
     nothing for its garbage steps. The game ends with the last of them; garbage after that falls
-    only if no pair is left. With no queue, the replay is the board's own chain.
+    only if no pair is left, or if it is the queue's first step, which alone may solve a puzzle.
+    With no queue, the replay is the board's own chain.
     """
 
     __slots__ = ("_board", "_outcomes", "_placements", "_queue")
@@ -50,8 +50,9 @@ class Replay:
         board, played = self._board, 0
         if not self._queue:
             yield board.simulate()
-        for step in self._turns():
-            if played == len(self._placements) and (board.dead or not every_pair):
+        for number, step in enumerate(self._turns()):
+            goes_on = every_pair or (not number and isinstance(step, Garbage))
+            if played == len(self._placements) and (board.dead or not goes_on):
                 return
             if board.dead:
                 raise InputError(f"move {played + 1}: the game is over, as the board is dead")
@@ -129,7 +130,7 @@ class Replay:
         """Write a page (.html), an animation (.gif, which needs Pillow) or every step (.svg)."""
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"the path must be text or a Path, not {brief(path)}")
-        path = Path(path)
+        path = output_file(path)
         formats: dict[str, Callable[[], str | bytes]] = {
             ".html": self._page,
             ".htm": self._page,
@@ -140,10 +141,10 @@ class Replay:
             raise InputError(f"a replay is saved as .html, .gif or .svg, not as {brief(path.name)}")
         write_atomically(path, formats[path.suffix.lower()]())
 
-    def _page(self, title: str = "Puyo Puyo replay") -> str:
+    def _page(self) -> str:
         from puyodice.render import html
 
-        return html.page(self._replay(), title=title)
+        return html.page(self._replay(), title="Puyo Puyo replay")
 
     def _gif(self) -> bytes:
         from puyodice.render import gif

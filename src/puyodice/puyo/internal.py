@@ -64,7 +64,3 @@ def frames_of(board: Board) -> "PuyoReplay":
 def moves_of(game: "Replay") -> "PuyoReplay | GameReplay":
     """The same for a whole game."""
     return game._replay()
-
-
-def page_of(game: "Replay", title: str) -> str:
-    return game._page(title)

@@ -96,7 +96,8 @@ def _read_step(number: int, code: str) -> Turn | Garbage:
 
 
 def read_goal(goal: str) -> Aim:
-    if len(goal) != 3 or goal[1] not in DIGITS[: len(_GOAL_COLORS)] or goal[2] not in _ALPHABET:
+    # Some published puzzles have a stray fourth character, which other programs ignore too.
+    if not re.fullmatch(r".[0-7][0-9a-zA-Z.-]{1,2}", goal):
         raise unknown_goal(goal)
     kind, color, count = goal[0], _GOAL_COLORS[int(goal[1])], _ALPHABET.index(goal[2])
     if kind == _CLEAR:

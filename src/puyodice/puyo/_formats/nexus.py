@@ -1,4 +1,4 @@
-"""Puyo Nexus's chain simulator: a board of any size, with no queue."""
+"""Puyo Nexus's chain simulator, and Inosendo's, whose codes it shares: a board, with no queue."""
 
 import re
 from urllib.parse import SplitResult, parse_qsl
@@ -15,6 +15,7 @@ from puyodice.puyo._formats.link import (
 )
 from puyodice.puyo._rules import EMPTY, Rules
 
+INOSENDO = "inosendo.com"
 SIZES = {"w": range(3, 17), "h": range(6, 27), "hr": range(1, 3)}
 """The widths, visible rows and hidden rows that the site allows."""
 USUAL_SIZE = {"w": 6, "h": 12, "hr": 1}
@@ -29,18 +30,8 @@ def size_of(rules: Rules) -> dict[str, int]:
 
 
 def read(url: SplitResult) -> Link:
-    if re.match(r"/chainsim/(chain|image)/", url.path):
-        raise InputError(
-            "a saved Puyo Nexus chain is only a key to its database: use a ?chain= URL"
-        )
-    if not re.fullmatch(r"/chainsim(/+(index\.php|chainimage\.php)?)?", url.path):
-        raise InputError(f"expected {url.hostname}/chainsim/, not the page {brief(url.path)}")
-    query = dict(parse_qsl(url.query, keep_blank_values=True))
-    if "chain" not in query:
-        older = bare_query(url)
-        if not older.startswith("?"):
-            raise InputError("the Puyo Nexus URL has no chain=")
-        query = {"chain": older[1:]}
+    is_inosendo = (url.hostname or "").endswith(INOSENDO)
+    query = _inosendo_query(url) if is_inosendo else _query(url)
     if sized := re.fullmatch(r"\(([^()]*)\)(.*)", query["chain"], re.DOTALL):
         query = dict(zip(SIZES, sized[1].split(","), strict=False), chain=sized[2])
 
@@ -54,6 +45,25 @@ def read(url: SplitResult) -> Link:
     )
     rules = Rules(width=width, height=visible + hidden, hidden=hidden, garbage=True)
     return Link(rules, "".join(_CELLS[code] for code in query["chain"]))
+
+
+def _query(url: SplitResult) -> dict[str, str]:
+    if re.match(r"/chainsim/(chain|image)/", url.path):
+        raise InputError(
+            "a saved Puyo Nexus chain is only a key to its database: use a ?chain= URL"
+        )
+    if not re.fullmatch(r"/chainsim(/+(index\.php|chainimage\.php)?)?", url.path):
+        raise InputError(f"expected {url.hostname}/chainsim/, not the page {brief(url.path)}")
+    query, older = dict(parse_qsl(url.query, keep_blank_values=True)), bare_query(url)
+    if "chain" not in query and not older.startswith("?"):
+        raise InputError("the Puyo Nexus URL has no chain=")
+    return query if "chain" in query else {"chain": older[1:]}
+
+
+def _inosendo_query(url: SplitResult) -> dict[str, str]:
+    if not re.fullmatch(r"/puyo/rensim/?", url.path):
+        raise InputError(f"expected {url.hostname}/puyo/rensim/, not the page {brief(url.path)}")
+    return {"chain": bare_query(url).removeprefix("?")}
 
 
 def write(cells: str, rules: Rules, steps: Steps, aim: Aim | None) -> str:

@@ -53,9 +53,7 @@ def read(url: SplitResult) -> Link:
     query = dict(pairs)
     if len(query) < len(pairs):
         raise InputError("the pon2 URL gives a key twice")
-    if "field" not in query:
-        raise InputError("the pon2 URL has no field=")
-    game, separator, field = (query["field"] or "0_").partition("_")
+    game, separator, field = (query.get("field") or "0_").partition("_")
     if game in _OTHER_GAMES:
         raise InputError(f"the URL is a game of {_OTHER_GAMES[game]}, and only Tsu is supported")
     if game != "0" or not separator:

@@ -31,7 +31,7 @@ class _Site(NamedTuple):
 
 _ISHIKAWA = ishikawa.read, ishikawa.write, ishikawa.read_steps, ishikawa.read_goal
 _SITES = {
-    "puyonexus": _Site(("puyonexus.com", "puyonexus.net"), nexus.read, nexus.write),
+    "puyonexus": _Site(("puyonexus.com", "puyonexus.net", nexus.INOSENDO), nexus.read, nexus.write),
     "ishikawapuyo": _Site(("ishikawapuyo.net",), *_ISHIKAWA),
     "ips": _Site(("ips.karou.jp",), *_ISHIKAWA),
     "puyop": _Site(("www.puyop.com",), puyop.read, puyop.write, puyop.read_steps),

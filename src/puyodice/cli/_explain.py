@@ -1,28 +1,32 @@
 """The `--explain` and `--html` options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
-    from puyodice.render.replay import AnyReplay
+    from puyodice.render.replay import AnyReplay, GameReplay
 
 explain_option = click.option("--explain", is_flag=True, help="Show each step before the answer.")
 html_option = click.option("--html", metavar="OUT", help="Write a replay page.")
 
 
-def check_replay_options(file: str, explain: bool, html: str | None, as_json: bool) -> None:
+def check_replay_options(
+    inputs: Sequence[str], explain: bool, html: str | None, as_json: bool
+) -> None:
+    """Refuses them before the work is done."""
     if explain and as_json:
         raise click.UsageError("--explain and --json cannot be used together")
     if html is not None:
-        from puyodice._base.files import refuse_overwriting
+        from puyodice._base.files import output_file, refuse_overwriting, refuse_unwritable
 
-        refuse_overwriting([html], [file])
+        refuse_overwriting([html], inputs)
+        refuse_unwritable(output_file(html))
 
 
 def show_replay(
-    make: "Callable[[], AnyReplay]", title: str, explain: bool, html: str | None
+    make: "Callable[[], AnyReplay | GameReplay]", title: str, explain: bool, html: str | None
 ) -> None:
     if not explain and html is None:
         return
