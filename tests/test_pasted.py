@@ -14,6 +14,7 @@ from puyodice._base import text as text_module
 from puyodice._problems import problem_named
 from puyodice.dice import Game
 from puyodice.fuzz import strategies
+from puyodice.puyo._notation import written_codes
 
 FULL = "....../" * 10 + "RR..RR/RR..RR"
 SHORT = "RR..RR/RR..RR"
@@ -197,9 +198,12 @@ def test_a_slip_in_a_board_is_refused_or_read_as_typed(data, board, short):
     typed = data.draw(slips("\n".join(rows)))
     with contextlib.suppress(InputError):
         parsed = puyo.Board.parse(typed)
-        assert "".join(str(parsed).split()) == "".join(
-            typed.lstrip("\ufeff").split()
-        ).upper().rjust(72, ".")
+        text = typed.lstrip("\ufeff")
+        text = "".join(s if s.isspace() else ".RGBPY"[written_codes(puyo.BOJ)[s]] for s in text)
+        # A space is a cell only where it fills a row, and nothing else stands for empty.
+        if "." not in text and all(len(line) in (0, 6) for line in text.splitlines()):
+            text = text.replace(" ", ".")
+        assert "".join(str(parsed).split()) == "".join(text.split()).rjust(72, ".")
         assert parsed.chains() == reference.puyo_chains(str(parsed).split())
 
 

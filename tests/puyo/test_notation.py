@@ -58,6 +58,9 @@ def test_a_line_of_underscores_or_spaces_alone_is_no_row(line):
         ("R0..../RRRR..", "line 1, column 2: unknown colour '0'"),
         ("R0OOOO/RRRRBB", "line 1, column 2: unknown colour '0'"),
         ("R&..../RRRR..", "line 1, column 2: .* iron"),
+        ("R R.../RRRGGB", "line 1, column 7: this row has 5 cells.* spaces are cells only"),
+        ("   G    /RRRRGG", "line 1, column 5: this row has 1 cell.* spaces are cells only"),
+        ("RRRRGG/" * 13 + "OBRR&&", "line 14, column 5: .* iron"),
         ("R/RRRR  ", "line 1, column 2: this row has 1 cell"),
     ],
 )

@@ -97,9 +97,9 @@ def pair_codes(pair: Any, rules: Rules, name: str = "a pair") -> tuple[int, int]
         found = [written_codes(rules).get(s, 0) for s in pair[:5].replace(EMOJI_STYLE, "")]
         pivot, child = found if len(found) == 2 else (0, 0)
     if not (0 < pivot <= len(rules.colors) >= child > 0):
+        codes = "" if isinstance(pair, str) else f", or of their codes 1 to {len(rules.colors)}"
         raise InputError(
-            f"{name} must be two of the colours {rules.colors}, "
-            f"or of their codes 1 to {len(rules.colors)}, not {brief(pair)}"
+            f"{name} must be two of the colours {rules.colors}{codes}, not {brief(pair)}"
         )
     return pivot, child
 

@@ -20,12 +20,10 @@ _NUMBER = re.compile(
 
 def is_mistyped_row(text: str, rules: Rules) -> bool:
     """Whether the line is about a row long, and mostly cells or just letters that spell nothing."""
-    written = _packed(_normalized(text))
-    strangers = set(written) - _cells(rules)
+    written, cells = _packed(_normalized(text)), _cells(rules).union(written_codes(rules))
+    strangers = set(written) - cells
     is_wordless = len(strangers) <= 2 and "".join(strangers).isalnum()
-    return abs(len(written) - rules.width) <= 1 and (
-        is_wordless or _is_mostly_cells(written, rules)
-    )
+    return abs(len(written) - rules.width) <= 1 and (is_wordless or _is_mostly(written, cells))
 
 
 def holds_no_row(text: str, rules: Rules, *, spaces_are_cells: bool) -> bool:
@@ -43,7 +41,7 @@ def holds_no_row(text: str, rules: Rules, *, spaces_are_cells: bool) -> bool:
     written = _packed(text)
     if _is_decoration(written, rules) or ("\ufffd" in text and cells.isdisjoint(text)):
         return True
-    if _is_mostly_cells(written, rules):
+    if _is_mostly(written, cells):
         return False
     if len(_between_words(text, cells, ())) == 1:
         return len(written) + (len(set(written) - cells) <= 2) < width
@@ -74,7 +72,7 @@ def _has_room_for_row(gap: str, rules: Rules) -> bool:
     written, width, cells = _packed(gap), rules.width, _cells(rules)
     windows = {written[start : start + width] for start in range(len(written) - width + 1)}
     return any(
-        len(set(window) - cells) <= 2 or _is_mostly_cells(window, rules) for window in windows
+        len(set(window) - cells) <= 2 or _is_mostly(window, cells) for window in windows
     ) and not all(_is_decoration(part, rules) for part in gap.split())
 
 
@@ -93,8 +91,8 @@ def _cells(rules: Rules) -> set[str]:
     return {*codes(rules), GARBAGE, HARD} | set("".join(OTHER_SYMBOLS.values())) - set("Oo0")
 
 
-def _is_mostly_cells(written: str, rules: Rules) -> bool:
-    return 2 * sum(map(_cells(rules).__contains__, written)) > len(written)
+def _is_mostly(written: str, cells: set[str]) -> bool:
+    return 2 * sum(map(cells.__contains__, written)) > len(written)
 
 
 def _is_word(letters: str, cells: set[str]) -> bool:

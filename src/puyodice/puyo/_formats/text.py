@@ -85,7 +85,8 @@ def _with_notation_decided(lines: list[_Row], rules: Rules) -> list[_Row]:
     """Spaces, `_` and `0` mean other things too, so the other rows say whether they are cells."""
     rows, table = [row for row in lines if row.cells], written_codes(rules)
     used = {s for row in rows if row.written.strip().strip("_") for s in row.written}
-    is_aligned = all(
+    # Beside another symbol for empty, a space is more likely a slip than a cell.
+    reads_spaces = all(table[s] or s.isspace() for s in used) and all(
         row.line.text.replace(EMOJI_STYLE, "").splitlines()[0] == row.written for row in rows
     )
     rivals = [s for s in used if s in "Oo" or (s != "0" and not table[s])]
@@ -97,7 +98,7 @@ def _with_notation_decided(lines: list[_Row], rules: Rules) -> list[_Row]:
     decided = []
     for row in lines:
         packed = "".join(row.written.split())
-        if used >= set(row.written) and (is_aligned or packed == row.written):
+        if used >= set(row.written) and (reads_spaces or packed == row.written):
             decided.append(row)
         elif packed:
             decided.append(_Row(row.line, packed, b""))
@@ -132,6 +133,8 @@ def _why_no_row(row: _Row, rules: Rules) -> InputError:
             allowed = " ".join(symbols(rules).values())
             return row.error(cell, f"unknown colour {symbol!r}: expected one of {allowed}{advice}")
     problem = f"this row has {counted(length, 'cell')}, but the width is {rules.width}"
+    if length < rules.width <= len(row.line.text.rstrip("\r\n")):
+        problem += "; spaces are cells only if every row is that wide, and has no other empty cell"
     return row.error(min(length, rules.width), problem)
 
 
