@@ -26,6 +26,7 @@ from puyodice.cli._input import is_url, named_rules, read_board
 from puyodice.cli._status import note
 from puyodice.cli.replay import steps_as_json
 from puyodice.puyo.internal import (
+    MEASURES,
     checked_queue,
     checked_steps,
     goal_in,
@@ -47,7 +48,7 @@ Steps = tuple[str | puyo.Garbage, ...]
     help='Pairs, pivot first, such as "RG BB" or RG,BB. A step such as #211111 drops garbage.',
 )
 @click.option("--chains", type=int, metavar="N", help="Goal: a chain of at least N.")
-@click.option("--measure", metavar="NAME", help="Goal: another measure, from the list above.")
+@click.option("--measure", metavar="NAME", help=f"Goal: one of {', '.join(MEASURES)}.")
 @click.option("--count", type=int, metavar="N", help="Goal: at least N of the measure.")
 @click.option("--of", metavar="WHAT", help="Goal: measure only colors, one colour, or #.")
 @click.option("--exact", is_flag=True, help="Goal: exactly N, rather than at least N.")
@@ -94,11 +95,6 @@ def command(
     long chain by beam search. FILE is a board, or a URL, which may bring a queue and a goal.
 
     A move is printed as PAIR@COLUMN and an arrow from the pivot to the child; columns count from 0.
-
-    \b
-    Measures:
-      colours_in_one_step  puyos_in_one_step  groups_in_one_step
-      size_of_one_group    colours_in_total   puyos_in_total
 
     \b
     Examples:

@@ -9,23 +9,14 @@ from puyodice._base.errors import InputError, brief, flag, whole_number
 from puyodice._base.stored import public_in
 from puyodice.puyo._board import Board, checked_board
 from puyodice.puyo._formats import urls
-from puyodice.puyo._formats.link import Aim, Link, Turn
+from puyodice.puyo._formats.link import MEASURES, Aim, Link, Turn
 from puyodice.puyo._notation import EMOJI_STYLE, usual_symbol
 from puyodice.puyo._pairs import Garbage, Placement, Queue, checked_steps
 from puyodice.puyo._rules import Rules
 
 ALL, COLORS = "all", "colors"
 
-TAKES_A_KIND = {
-    "chain_length": False,
-    "colours_in_one_step": False,
-    "puyos_in_one_step": True,
-    "groups_in_one_step": True,
-    "size_of_one_group": True,
-    "colours_in_total": False,
-    "puyos_in_total": True,
-}
-"""The measures, and whether each takes `of`."""
+TAKES_A_KIND = {name: measure.takes_a_kind for name, measure in MEASURES.items()}
 
 
 @public_in("puyodice.puyo")

@@ -19,6 +19,7 @@ from puyodice.puyo._rules import native_rules as native_rules
 from puyodice.puyo._rules import symbols as symbols
 
 if TYPE_CHECKING:
+    from puyodice.puyo._formats.link import MEASURES as MEASURES
     from puyodice.puyo._formats.urls import read_link as read_link
     from puyodice.puyo._generate import KINDS as KINDS
     from puyodice.puyo._generate import Kind as Kind
@@ -30,6 +31,7 @@ else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
+            "_formats.link": ["MEASURES"],
             "_formats.urls": ["read_link"],
             "_generate": ["KINDS", "Kind"],
             "_puzzle": ["goal_in", "queue_in"],

@@ -8,6 +8,7 @@ from puyodice.puyo._formats.link import (
     CELLS,
     COLORS,
     DIGITS,
+    MEASURES,
     Aim,
     CannotHoldError,
     Link,
@@ -48,15 +49,6 @@ _WHOLE_ROWS = "amyKW"
 
 _GOAL_COLORS = ("all", *CELLS[1:], "colors")
 _CLEAR, _CHAIN_AND_CLEAR = "2", "wx"
-_MEASURES = {  # at least, exactly
-    "chain_length": "vu",
-    "colours_in_one_step": "FE",
-    "puyos_in_one_step": "HG",
-    "groups_in_one_step": "JI",
-    "size_of_one_group": "RQ",
-    "colours_in_total": "ba",
-    "puyos_in_total": "dc",
-}
 
 
 def read(url: SplitResult) -> Link:
@@ -104,9 +96,9 @@ def read_goal(goal: str) -> Aim:
         return Aim(clear=color)
     if kind in _CHAIN_AND_CLEAR:
         return Aim("chain_length", count, exact=kind == "w", clear=color)
-    for measure, kinds in _MEASURES.items():
-        if kind in kinds:
-            return Aim(measure, count, exact=kind == kinds[1], of=color)
+    for name, measure in MEASURES.items():
+        if kind in measure.ishikawa:
+            return Aim(name, count, exact=kind == measure.ishikawa[1], of=color)
     raise unknown_goal(goal)
 
 
@@ -144,7 +136,7 @@ def _write_goal(aim: Aim) -> str:
     if aim.measure is None:
         kind = _CLEAR
     elif aim.clear is None:
-        kind = _MEASURES[aim.measure][aim.exact]
+        kind = MEASURES[aim.measure].ishikawa[aim.exact]
     elif aim.measure == "chain_length":
         kind = _CHAIN_AND_CLEAR[not aim.exact]
     else:

@@ -35,6 +35,25 @@ class Turn(NamedTuple):
     placement: Placement | None = None
 
 
+class Measure(NamedTuple):
+    """Whether it takes `of`, and its codes. ishikawapuyo's are for "at least", then "exactly"."""
+
+    takes_a_kind: bool
+    ishikawa: str
+    pon2: str
+
+
+MEASURES = {
+    "chain_length": Measure(False, "vu", "0"),
+    "colours_in_one_step": Measure(False, "FE", "1"),
+    "puyos_in_one_step": Measure(True, "HG", "2"),
+    "groups_in_one_step": Measure(True, "JI", "3"),
+    "size_of_one_group": Measure(True, "RQ", "4"),
+    "colours_in_total": Measure(False, "ba", "5"),
+    "puyos_in_total": Measure(True, "dc", "6"),
+}
+
+
 class Aim(NamedTuple):
     """A goal in the words of `Goal`, not yet checked. A chain is the measure "chain_length"."""
 

@@ -6,6 +6,7 @@ from urllib.parse import SplitResult, parse_qsl
 from puyodice._base.errors import InputError, brief
 from puyodice.puyo._formats.link import (
     COLORS,
+    MEASURES,
     Aim,
     Link,
     Steps,
@@ -32,15 +33,7 @@ _PLACEMENTS: dict[str, Placement | None] = {"": None} | {
 _PLACEMENT_CODES = {placement: code for code, placement in _PLACEMENTS.items()}
 _STEP = re.compile(r"(?P<pair>[rgbyp]{2})(?P<at>[0-9].)?|o(?P<counts>[0-9_]*)o|.", re.DOTALL)
 
-_MEASURES = (
-    "chain_length",
-    "colours_in_one_step",
-    "puyos_in_one_step",
-    "groups_in_one_step",
-    "size_of_one_group",
-    "colours_in_total",
-    "puyos_in_total",
-)
+_MEASURES = {measure.pon2: name for name, measure in MEASURES.items()}
 _GOAL_COLORS = ("all", "#", "colors", *COLORS)
 
 
@@ -89,7 +82,7 @@ def read_goal(goal: str) -> Aim:
     clear = _GOAL_COLORS[int(cleared)] if cleared else None
     if kind is None:
         return Aim(clear=clear)
-    return Aim(_MEASURES[int(kind)], int(count), at_least == "0", _GOAL_COLORS[int(color)], clear)
+    return Aim(_MEASURES[kind], int(count), at_least == "0", _GOAL_COLORS[int(color)], clear)
 
 
 def write(cells: str, rules: Rules, steps: Steps, aim: Aim | None) -> str:
@@ -110,5 +103,5 @@ def _write_goal(aim: Aim) -> str:
     clear = "" if aim.clear is None else _GOAL_COLORS.index(aim.clear)
     if aim.measure is None:
         return f"_{clear}"
-    kind, color = _MEASURES.index(aim.measure), _GOAL_COLORS.index(aim.of)
+    kind, color = MEASURES[aim.measure].pon2, _GOAL_COLORS.index(aim.of)
     return f"{kind}_{color}_{aim.number}_{int(not aim.exact)}_{clear}"
