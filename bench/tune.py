@@ -15,14 +15,16 @@ import numpy as np
 
 from puyodice import puyo
 from puyodice.puyo._search import weights
-from puyodice.puyo._search.layers import KernelBeam
+from puyodice.puyo._search.beam import BoardBeam
 
 EMPTY = puyo.Board.empty(rules=puyo.TSU)
+NAMES = list(weights.FOR_LENGTH)
 FIRST_SEED = 1000
 POINTS_OF_A_STEP = 16_000
 # How far each weight is pushed, where that is not 14.
 PUSH = {
-    **{"spread": 5, "steps": 8, "rest_steps": 8, "puyos": 20, "walled_off": 20, "crowding": 25},
+    **{"spread": 5, "bumpiness": 8, "rest_bumpiness": 8},
+    **{"puyos": 20, "walled_off": 20, "crowding": 25},
     **{"chain": 40, "second_key": 40, "third_key": 40, "trigger_at_wall": 30, "no_trigger": 0},
     **{"inherited": 50, "on_trigger": 60, "beside_trigger": 40, "burn": 120},
 }
@@ -32,8 +34,8 @@ def result(table: np.ndarray, seed: int, options: argparse.Namespace) -> float:
     """The best chain of one game, in steps."""
     queue = puyo.game_pairs(seed)[: options.pairs].tolist()
     for_length = options.aim == "length"
-    rounded = table.round().astype(int).tolist()
-    beam = KernelBeam(EMPTY, options.width, rounded, queue=queue if for_length else None)
+    rounded = dict(zip(NAMES, table.round().astype(int).tolist(), strict=True))
+    beam = BoardBeam(EMPTY, options.width, rounded, queue=queue if for_length else None)
     fired = [beam.advance(pair).fired for pair in queue]
     if for_length:
         return max(chain.chains for chain in fired)
@@ -42,8 +44,9 @@ def result(table: np.ndarray, seed: int, options: argparse.Namespace) -> float:
 
 def tune(options: argparse.Namespace) -> np.ndarray:
     rng = np.random.default_rng(options.seed)
-    table = np.array(weights.FOR_LENGTH if options.aim == "length" else weights.FOR_SCORE, float)
-    sizes = np.array([[PUSH.get(name, 14)] for name in weights.NAMES])
+    start = weights.FOR_LENGTH if options.aim == "length" else weights.FOR_SCORE
+    table = np.array([start[name] for name in NAMES], float)
+    sizes = np.array([[PUSH.get(name, 14)] for name in NAMES])
     results = []
     for done, rate in enumerate(np.geomspace(options.rate, options.rate / 4, options.rounds), 1):
         # The early and the late value of a weight mostly move together.
@@ -66,4 +69,4 @@ if __name__ == "__main__":
     parser.add_argument("--rate", type=float, default=0.02)
     parser.add_argument("--seed", type=int, default=0)
     tuned = tune(parser.parse_args()).round().astype(int).tolist()
-    print(json.dumps(dict(zip(weights.NAMES, tuned, strict=True))))
+    print(json.dumps(dict(zip(NAMES, tuned, strict=True))))

@@ -2,11 +2,13 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import puyodice
+from puyodice._core.puyo.batch import Chunk
 
 settings.register_profile(
     "seeded",
@@ -24,6 +26,26 @@ def backend(request, monkeypatch):
     """Each back end in turn, also made the default, so that single boards use it too."""
     monkeypatch.setenv("PUYODICE_BACKEND", request.param)
     return request.param
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Lets `spoil(chains, finals)` change what one back end answers."""
+
+    def plant(backend, spoil):
+        def chunk(engine, *boards):
+            real = Chunk(engine, *boards)
+
+            def resolve(chains, scores=None, finals=None):
+                is_valid = real.resolve(chains, scores, finals)
+                spoil(chains, finals)
+                return is_valid
+
+            return Mock(wraps=real, resolve=resolve) if engine.backend == backend else real
+
+        monkeypatch.setattr("puyodice.puyo._batch.input.Chunk", chunk)
+
+    return plant
 
 
 @pytest.fixture

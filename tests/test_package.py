@@ -30,7 +30,7 @@ PUBLIC = {
 if not importlib.util.find_spec("gymnasium"):
     del PUBLIC["puyodice.env"]
 
-OPTIONAL_DATA = {"exhaust": ["problem"], "legal": ["pairs"]}
+OPTIONAL_DATA = {"expand": ["pair"], "exhaust": ["problem"], "legal": ["pairs"]}
 
 
 def test_the_public_names_are_these():

@@ -14,7 +14,7 @@ import pytest
 
 from puyodice import InputError, dice, fuzz, reference
 from puyodice._core.dice import roller as native_dice
-from puyodice._core.puyo import enumeration
+from puyodice._core.puyo import spaces
 
 SIZE = {"width": 4, "height": 4, "colors": 3}
 HISTOGRAM = [65_444_851, 116_880_918, 30_392_628, 1_638_204, 2280]
@@ -60,7 +60,7 @@ def test_any_executor_gives_the_same_totals_and_witnesses():
 
 
 def test_a_difference_under_verify_ends_the_run(monkeypatch):
-    monkeypatch.setattr(enumeration, "visit", lambda *arguments: ({}, bytes([1] * 16)))
+    monkeypatch.setattr(spaces, "visit_units", lambda *arguments: ({}, bytes([1] * 16)))
     census = fuzz.exhaust(**SIZE, verify=True)
     assert (census.ok, census.cases, census.counterexample.expected) == (False, 0, 1)
 

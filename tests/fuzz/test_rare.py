@@ -9,7 +9,6 @@ from hypothesis import Phase, find, settings
 from known import by_reference
 
 from puyodice import dice, fuzz, puyo
-from puyodice._core.puyo import batch as native_batch
 from puyodice.fuzz import strategies
 
 
@@ -92,15 +91,8 @@ def test_directed_games_follow_the_numbered_ones():
     assert list(report.extra) == ["directed"]
 
 
-def test_a_fault_in_the_kernel_is_not_blamed_on_the_user(monkeypatch):
-    def resolve(engine, boards, packed, count, settle, chains, *rest):
-        valid = real(engine, boards, packed, count, settle, chains, *rest)
-        if engine.backend == "portable":
-            np.minimum(chains, 1, out=chains)
-        return valid
-
-    real = native_batch.resolve
-    monkeypatch.setattr(native_batch, "resolve", resolve)
+def test_a_fault_in_the_kernel_is_not_blamed_on_the_user(plant):
+    plant("portable", lambda chains, finals: np.minimum(chains, 1, out=chains))
     right = functools.partial(puyo.chains, backend="flood")
     report = fuzz.run("puyo", cases=100, engine=right, batch=True, backends=["portable"])
     found = report.counterexample

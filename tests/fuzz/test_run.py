@@ -9,7 +9,6 @@ from known import board
 import puyodice
 from puyodice import InputError, dice, fuzz, puyo, reference
 from puyodice._core.dice import roller as native_dice
-from puyodice._core.puyo import batch as native_batch
 from puyodice._problems.puyo.shrink import smaller
 
 
@@ -51,24 +50,6 @@ def test_dice_engines_agree_on_any_thread_count():
 def test_rules_that_no_kernel_takes_are_checked_against_the_reference():
     report = fuzz.run("puyo", cases=300, rules=puyo.Rules(width=8, pop=3), reference_every=1)
     assert (report.ok, report.engines) == (True, {"flood": 300, "reference": 300})
-
-
-@pytest.fixture
-def plant(monkeypatch):
-    """Lets `spoil(chains, finals)` change what one back end answers."""
-
-    def plant(backend, spoil):
-        real = native_batch.resolve
-
-        def resolve(engine, boards, packed, count, settle, chains, scores, finals):
-            valid = real(engine, boards, packed, count, settle, chains, scores, finals)
-            if engine.backend == backend:
-                spoil(chains, finals)
-            return valid
-
-        monkeypatch.setattr(native_batch, "resolve", resolve)
-
-    return plant
 
 
 def test_a_wrong_count_is_caught_shrunk_and_replayed(plant):

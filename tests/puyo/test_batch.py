@@ -109,7 +109,6 @@ def test_every_reader_settles(backend):
         None,
         [[1], [1, 2]],
         [[[2**70]]],
-        board(""),
     ],
     ids=lambda value: type(value).__name__,
 )

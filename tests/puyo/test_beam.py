@@ -11,6 +11,7 @@ from puyodice import puyo, reference
 from puyodice._core.puyo import beam as native
 from puyodice.puyo._rules import engine_for
 from puyodice.puyo._search import weights
+from puyodice.puyo._search.beam import BoardBeam
 
 EMPTY = puyo.Board.empty(rules=puyo.TSU)
 FITTING = [
@@ -87,6 +88,41 @@ def test_the_beam_is_the_same_on_every_back_end(backend):
     assert (len(solution.placements), solution.chains, solution.score) == (40, 16, 138580)
 
 
+@pytest.mark.parametrize("rules", FITTING, ids=str)
+def test_every_back_end_gives_every_layer_the_flood_fills_values(rules, monkeypatch):
+    rng, layers = random.Random(2), {}
+    starts = [puyo.Board.empty(rules=rules), *(random_start(rng, rules) for _ in range(5))]
+    queue = [(rng.randint(1, 4), rng.randint(1, 4)) for _ in range(12)]
+    for name in puyodice.backends():
+        monkeypatch.setenv("PUYODICE_BACKEND", name)
+        beams = [BoardBeam(start, 10, weights.FOR_SCORE, fairness=64) for start in starts]
+        assert {beam._native.backend for beam in beams} == {name}
+        layers[name] = [beam.advance(pair) for beam in beams for pair in queue]
+    assert all(found == layers["flood"] for found in layers.values())
+
+
+def test_evaluate_sees_each_layer_once_and_each_living_board_once():
+    seen, expected, boards = [], [], [EMPTY]
+    puyo.build_chain(EMPTY, "RG RG", evaluate=lambda some: seen.append(some) or some[:, 0, 0])
+    for _ in range(2):
+        boards = {
+            b.place("RG", move).simulate().board for b in boards for move in b.placements("RG")
+        }
+        expected.append(sorted(boards, key=puyo.Board.hash64))
+    assert [[puyo.Board(cells, rules=puyo.TSU) for cells in some] for some in seen] == expected
+
+
+def test_the_default_width_fits_the_largest_board():
+    start = puyo.Board.empty(rules=puyo.Rules(width=32, height=256))
+    assert len(puyo.build_chain(start, "RG", evaluate=lambda b: b[:, -1, 0]).placements) == 1
+
+
+def test_progress_is_a_function_or_nothing():
+    assert puyo.build_chain(EMPTY, "RG", progress=False) == puyo.build_chain(EMPTY, "RG")
+    with pytest.raises(puyodice.InputError, match="progress must be a function"):
+        puyo.build_chain(EMPTY, "RG", progress=1)
+
+
 def test_the_beam_is_the_same_on_any_number_of_threads():
     queue = random_queue(1, 12)
     one, *others = (puyo.build_chain(EMPTY, queue, width=3000, threads=n) for n in (1, 2, 5))
@@ -137,15 +173,15 @@ def triggers_after_each_move(rules):
 
 @pytest.mark.parametrize("rules", FITTING, ids=str)
 def test_the_evaluation_sees_exactly_the_triggers_within_reach(rules):
-    only_the_chain = [(name == "chain",) * 2 for name in weights.NAMES]
-    for name in puyodice.backends()[:-1]:
+    only_the_chain = {name: (name == "chain",) * 2 for name in native.WEIGHTS}
+    for name in puyodice.backends():
         for start, keys, expected in triggers_after_each_move(rules):
-            beam = native.Beam(
+            beam = native.Layers(
                 engine_for(rules, name), np.asarray(start), 32, 32, only_the_chain, 0
             )
             beam.aim(1, 2, bytes([keys] * 5), 0, 1)
             beam.expand(0, 1)
-            beam.appraise(0, beam.shortlist())
+            beam.evaluate(0, beam.shortlist())
             values = enumerate(beam.select()[2])
             assert {action: value - PLAIN_BOARD for action, value in values if value} == expected
 

@@ -199,7 +199,7 @@ def test_pairs_are_letters_or_codes(pairs):
         ("RG", [0, 24, 0], "board 1: its action must be from 0 to 23, not 24"),
         ("RG", [0, 0, -256], "board 2: its action must be from 0 to 23, not -256"),
         ("RG", 256, "the action must be from 0 to 23"),
-        ("RG", [0, 0], r"shape \(3,\), not \(2,\)"),
+        ("RG", [0, 0], r"shape \(3,\) or \(3, 2\), not \(2,\)"),
         ("RG", [0.0, 0.0, 0.0], "actions must hold integers"),
         ("RG", [3, 0, 0], r"board 0: action 3 .* \(0, 3\) puts the child off the board"),
         ("RG", [0, 20, 0], r"board 1: action 20 .* \(5, 0\) cannot be reached"),

@@ -6,7 +6,7 @@ import pytest
 from known import by_reference
 
 from puyodice import InputError, puyo
-from puyodice._core.puyo import long_chains
+from puyodice._core.puyo import generate
 
 WIDE = puyo.Rules(width=19, height=140, colors="123456789", pop=3, garbage=True)
 
@@ -88,8 +88,8 @@ def test_a_hopeless_search_gives_up_after_a_fixed_amount_of_work(monkeypatch, k,
         attempts.append(arguments[3] == 1)
         return real(*arguments)
 
-    real, attempts = long_chains.lengthen, []
-    monkeypatch.setattr(long_chains, "lengthen", lengthen)
+    real, attempts = generate.lengthen, []
+    monkeypatch.setattr(generate, "lengthen", lengthen)
     monkeypatch.setattr("puyodice.puyo._generate._SCOUTS", 1)
     with pytest.raises(InputError, match=f"found no board with {k} chains"):
         puyo.board_with_chains(k, seed=1, rules=rules)

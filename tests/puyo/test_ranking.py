@@ -3,7 +3,9 @@ import pytest
 from known import board
 
 from puyodice import InputError, puyo
-from puyodice.puyo._search import futures, ranking
+from puyodice.puyo._search import rank_moves as ranking
+from puyodice.puyo._search import rollouts
+from puyodice.puyo._search.beam import BoardBeam
 
 EMPTY = puyo.Board.empty(rules=puyo.TSU)
 STAIRS = board("GBY.../RGBY../RGBY../RGBY..", puyo.TSU)
@@ -72,10 +74,26 @@ def test_other_rules(rules, quick):
     assert len(ranked) == len(puyo.rank_moves(start, "RR GB")) == len(start.placements("RR"))
 
 
+@pytest.mark.parametrize("moves_left", [None, 4], ids=["building", "finishing"])
+def test_luck_is_evened_out_while_building_and_lifelike_at_the_end(moves_left, quick, monkeypatch):
+    """Droughts would hide what a board can become, but they decide how a game should end."""
+    dealt, advance = {}, BoardBeam.advance
+
+    def spy(beam, pair):
+        dealt.setdefault(beam, []).extend(pair)
+        return advance(beam, pair)
+
+    monkeypatch.setattr(BoardBeam, "advance", spy)
+    puyo.rank_moves(STAIRS, "RG", moves_left=moves_left, threads=1)
+    _, *sampled = dealt.values()
+    assert len(sampled) > 1
+    assert all(len(set(puyos[:4])) == 4 for puyos in sampled) == (moves_left is None)
+
+
 def test_the_future_has_the_colours_in_sight():
-    assert futures.palette_of(STAIRS, [(1, 1)], 4) == [1, 2, 3, 5]
-    assert futures.palette_of(STAIRS, [(1, 4)], 4) == [1, 2, 3, 4, 5]
-    assert futures.palette_of(EMPTY, [(5, 5)], 3) == [5, 1, 2]
+    assert rollouts.palette_of(STAIRS, [(1, 1)], 4) == [1, 2, 3, 5]
+    assert rollouts.palette_of(STAIRS, [(1, 4)], 4) == [1, 2, 3, 4, 5]
+    assert rollouts.palette_of(EMPTY, [(5, 5)], 3) == [5, 1, 2]
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,11 @@ from known import board
 from solving import HARD_TSU, assert_replays, brute_force, in_order, outside_puzzles
 
 from puyodice import InputError, puyo
-from puyodice._core.puyo.walk import Walk
+from puyodice._core.puyo.solver import MEASURES, Search
 from puyodice.puyo import Garbage, Goal
 from puyodice.puyo._puzzle import TAKES_A_KIND
-from puyodice.puyo._search import walks
-from puyodice.puyo._search.solve import search_for
+from puyodice.puyo._search import exact
+from puyodice.puyo._search.solve import native_puzzle
 
 EMPTY = puyo.Board.empty(rules=puyo.TSU)
 
@@ -124,15 +124,54 @@ def test_rashomon(outside_cases):
     ids=["clear", "total"],
 )
 def test_threads_and_the_table_change_nothing(goal, pop, monkeypatch):
-    monkeypatch.setattr(walks, "_WORTH_THREADS", {True: 0, False: 0})
-    monkeypatch.setattr(walks, "_FOUND_AT_ONCE", 20)
-    monkeypatch.setattr(walks, "_FIRST_TABLE_BYTES", 1000)
+    monkeypatch.setattr(exact, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(exact, "_WORTH_THREADS_ON_FLOOD", 0)
+    monkeypatch.setattr(exact, "_FOUND_AT_ONCE", 20)
+    monkeypatch.setattr(exact, "_FIRST_TABLE_BYTES", 1000)
     rules = puyo.Rules(width=3, height=4, colors="RG", pop=pop)
     puzzle = puyo.Board.empty(rules=rules), "RR GG RG RR GG RG", goal
     plain = paths(*puzzle, threads=1, table_mb=0)
     assert plain == in_order(set(plain))
     assert max(map(len, plain)) > 5
     assert paths(*puzzle, threads=1) == paths(*puzzle, threads=3, table_mb=1) == plain
+
+
+def test_threads_share_the_table_only_under_locks(monkeypatch):
+    searches, meeting = {}, threading.Barrier(2, timeout=30)
+
+    def spy(puzzle, shortest, longest, prefix=b""):
+        if prefix and threading.get_ident() not in searches and len(searches) < 2:
+            searches[threading.get_ident()] = puzzle.has_locks
+            meeting.wait()
+        return Search(puzzle, shortest, longest, prefix)
+
+    monkeypatch.setattr(exact, "Search", spy)
+    never = Goal(measure="puyos_in_one_step", count=3, exact=True)
+    assert paths(EMPTY, "RG GR RG GR RG", never, threads=2) == []
+    assert list(searches.values()) == [True, True]
+
+
+def test_the_search_goes_on_when_its_table_cannot_grow(monkeypatch):
+    def refuse(size, kind):
+        refused.append(size)
+        raise MemoryError
+
+    rules, refused = puyo.Rules(width=3, height=4, colors="RG"), []
+    puzzle = puyo.Board.empty(rules=rules), "RR GG RG RR GG RG", Goal(clear="all")
+    expected = paths(*puzzle, table_mb=0)
+    monkeypatch.setattr(exact, "_FIRST_TABLE_BYTES", 1000)
+    monkeypatch.setattr(np, "zeros", refuse)
+    assert paths(*puzzle, threads=1, progress=False) == expected
+    assert refused
+
+
+def test_hard_puyos_stay_on_the_back_end_that_was_named(backend):
+    start = puyo.Board.parse("%RR...", rules=HARD_TSU)
+    assert native_puzzle(start, ["RR"], Goal(chains=1)).backend == backend
+
+
+def test_the_core_knows_every_measure():
+    assert set(MEASURES) == {"", *TAKES_A_KIND}
 
 
 def test_a_long_queue_gives_each_solution_once_and_each_length_in_order():
@@ -151,11 +190,11 @@ def test_a_long_queue_does_not_hide_a_short_solution():
 
 def nodes_expanded(puzzle, table_bytes):
     start, queue, goal = puzzle
-    search = search_for(on_this_backend(start), queue.split(), goal)
-    search.use_table(bytearray(table_bytes), False)
-    walk = Walk(search, 1, search.pairs, b"", 0)
-    solutions = sum(len(found) for found, _ in walks.alone(walk, 256))
-    return solutions, walk.nodes
+    native = native_puzzle(on_this_backend(start), queue.split(), goal)
+    native.use_table(bytearray(table_bytes))
+    search = Search(native, 1, native.pairs)
+    solutions = sum(len(found) for found, _ in exact.rounds_of(search))
+    return solutions, search.nodes
 
 
 def test_pruning_leaves_a_pinned_number_of_nodes(backend):

@@ -35,7 +35,7 @@ def _is_masked(value: object, depth: int = 3) -> bool:
     """NumPy drops masks in silence, also within lists. It imports `numpy.ma` only on first use."""
     masked = sys.modules.get("numpy.ma")
     if not masked or isinstance(value, np.ndarray):
-        return bool(masked and isinstance(value, masked.MaskedArray))
+        return bool(masked and masked.is_masked(value))
     if not (depth and isinstance(value, Sequence)) or isinstance(value, memoryview | str):
         return False
     if not value or isinstance(value[0], int):

@@ -4,14 +4,11 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t, uintptr_t
 from libc.string cimport memcpy
 
-from puyodice._core.puyo cimport field as fields
-from puyodice._core.puyo.batch cimport resolve_cells
 from puyodice._core.dice.roller cimport roll_games, step_once
 from puyodice._core.dispatch cimport backend_number
-from puyodice._core.puyo.engine cimport find_kernel
-from puyodice._core.puyo.flood cimport valid_rules
-from puyodice._core.puyo.kernel cimport PD_WIDTH, pd_drops, pd_drops_for, pd_fits, pd_kernel
-from puyodice._core.puyo.placing cimport can_place, find_reach, list_placements, valid_pair
+from puyodice._core.puyo.engine cimport choose_backend, engine_of
+from puyodice._core.puyo.placing cimport can_place, find_reach, list_actions
+from puyodice._core.puyo.tables cimport *
 from puyodice.capi cimport (
     PUYODICE_API_VERSION,
     PUYODICE_BAD_CELL,
@@ -21,16 +18,13 @@ from puyodice.capi cimport (
     PUYODICE_CAPSULE,
     puyodice_api,
     puyodice_die,
-    puyodice_field,
-    puyodice_rules,
 )
 
 from puyodice._core.backend import choose
 
-# Set once, on import. A field has no form on the flood fill, so it always has a kernel.
+# Set once, on import.
 cdef int backend = backend_number(choose())
-cdef const pd_kernel *batch_kernel = find_kernel(choose())
-cdef const pd_kernel *field_kernel = batch_kernel if batch_kernel else find_kernel("portable")
+cdef const pd_engine *field_engine = engine_of(backend)
 
 
 cdef inline puyodice_rules core_rules(const puyodice_rules *rules) noexcept nogil:
@@ -40,52 +34,20 @@ cdef inline puyodice_rules core_rules(const puyodice_rules *rules) noexcept nogi
     return flagged
 
 
-include "capi_games.pxi"
+include "capi_batches.pxi"
 
 
 cdef inline int check_field(const puyodice_rules *rules, bint pointers) noexcept nogil:
     if not rules or not pointers:
         return PUYODICE_BAD_POINTER
     cdef puyodice_rules flagged = core_rules(rules)
-    return 0 if valid_rules(rules) and pd_fits(&flagged) else PUYODICE_BAD_RULES
-
-
-cdef int resolve(
-    const puyodice_rules *rules, const uint8_t *cells, size_t count,
-    uint16_t *counts, int64_t *scores, uint8_t *finals,
-) noexcept nogil:
-    if not rules or (count and not (cells and counts)):
-        return PUYODICE_BAD_POINTER
-    if not valid_rules(rules):
-        return PUYODICE_BAD_RULES
-    cdef puyodice_rules flagged = core_rules(rules)
-    return resolve_cells(
-        &flagged, batch_kernel if pd_fits(&flagged) else NULL, cells, count, False,
-        counts, scores, finals,
-    )
-
-
-cdef int chains(
-    const puyodice_rules *rules, const uint8_t *cells, size_t count, uint16_t *counts
-) noexcept nogil:
-    return resolve(rules, cells, count, counts, NULL, NULL)
-
-
-cdef int simulate(
-    const puyodice_rules *rules, const uint8_t *cells, size_t count,
-    uint16_t *counts, int64_t *scores, uint8_t *finals,
-) noexcept nogil:
-    if count and not (scores and finals):
-        return PUYODICE_BAD_POINTER
-    return resolve(rules, cells, count, counts, scores, finals)
+    return 0 if pd_valid(rules) and pd_fits(&flagged) else PUYODICE_BAD_RULES
 
 
 cdef int field_pack(
     const puyodice_rules *rules, const uint8_t *cells, puyodice_field *field
 ) noexcept nogil:
-    return check_field(rules, cells and field) or fields.pack_settled_field(
-        rules, field_kernel, cells, field
-    )
+    return check_field(rules, cells and field) or pd_pack_field(rules, cells, field)
 
 
 cdef int field_unpack(
@@ -93,18 +55,18 @@ cdef int field_unpack(
 ) noexcept nogil:
     cdef int code = check_field(rules, cells and field)
     if not code:
-        fields.unpack_field(rules, field, cells)
+        pd_unpack_field(rules, field, cells)
     return code
 
 
 cdef int field_chains(const puyodice_rules *rules, const puyodice_field *field) noexcept nogil:
-    return check_field(rules, field != NULL) or field_kernel.field_chains(rules, field)
+    return check_field(rules, field != NULL) or field_engine.field_chains(rules, field)
 
 
 cdef int field_simulate(
     const puyodice_rules *rules, puyodice_field *field, int64_t *score
 ) noexcept nogil:
-    return check_field(rules, field and score) or field_kernel.field_simulate(rules, field, score)
+    return check_field(rules, field and score) or field_engine.field_simulate(rules, field, score)
 
 
 cdef inline int prepare_pair(
@@ -113,36 +75,36 @@ cdef inline int prepare_pair(
     cdef int code = check_field(rules, field != NULL)
     if code:
         return code
-    fields.field_heights(field, heights)
-    return 0 if valid_pair(rules, pivot, child) else PUYODICE_BAD_CELL
+    pd_field_heights(field, heights)
+    return 0 if pd_valid_pair(rules, pivot, child) else PUYODICE_BAD_CELL
 
 
 cdef int field_placements(
     const puyodice_rules *rules, const puyodice_field *field, int pivot, int child
 ) noexcept nogil:
     cdef int32_t heights[PD_WIDTH]
-    cdef uint8_t placements[4 * PD_WIDTH]
+    cdef uint8_t actions[PD_ACTIONS]
     cdef int code = prepare_pair(rules, field, pivot, child, heights), mask = 0, i
     if code:
         return code
-    for i in range(list_placements(rules, heights, pivot, child, placements)):
-        mask |= 1 << placements[i]
+    for i in range(list_actions(rules, heights, pivot, child, actions)):
+        mask |= 1 << actions[i]
     return mask
 
 
 cdef int field_place(
-    const puyodice_rules *rules, puyodice_field *field, int pivot, int child, int placement
+    const puyodice_rules *rules, puyodice_field *field, int pivot, int child, int action
 ) noexcept nogil:
     cdef int32_t heights[PD_WIDTH]
     cdef int code = prepare_pair(rules, field, pivot, child, heights)
     cdef pd_drops drops
     if code:
         return code
-    if not can_place(rules, heights, find_reach(rules, heights), placement):
+    if not can_place(rules, heights, find_reach(rules, heights), action):
         return PUYODICE_BAD_PLACEMENT
-    drops = pd_drops_for(placement, pivot, child)
-    field_kernel.field_drop(rules, field, drops.columns[0], drops.colors[0])
-    field_kernel.field_drop(rules, field, drops.columns[1], drops.colors[1])
+    drops = pd_drops_for(action, pivot, child)
+    field_engine.field_drop(rules, field, drops.columns[0], drops.colors[0])
+    field_engine.field_drop(rules, field, drops.columns[1], drops.colors[1])
     return 0
 
 
@@ -152,7 +114,7 @@ cdef int field_heights(
     cdef int32_t six[PD_WIDTH]
     cdef int code = check_field(rules, field and heights)
     if not code:
-        fields.field_heights(field, six)
+        pd_field_heights(field, six)
         memcpy(heights, six, rules.width * sizeof(int32_t))
     return code
 
@@ -160,7 +122,7 @@ cdef int field_heights(
 cdef int field_hash(const puyodice_field *field, uint64_t *value) noexcept nogil:
     if not (field and value):
         return PUYODICE_BAD_POINTER
-    value[0] = fields.hash_field(field)
+    value[0] = pd_hash_field(field)
     return 0
 
 

@@ -16,6 +16,10 @@ BACKENDS = (*[pd_backend_name(runnable[i]).decode() for i in range(runnable_coun
 
 
 cdef int backend_number(str name) except -2:
-    """What a table's `_for` function takes. The flood fill is PD_NO_BACKEND."""
+    """What a table's `_for` function takes. The flood fill is PD_FLOOD."""
     cdef int index = BACKENDS.index(name)
-    return runnable[index] if index < runnable_count else PD_NO_BACKEND
+    return runnable[index] if index < runnable_count else PD_FLOOD
+
+
+cdef str backend_name(int backend):
+    return "flood" if backend == PD_FLOOD else pd_backend_name(backend).decode()

@@ -2,6 +2,7 @@
 #ifndef PD_PLATFORM_H
 #define PD_PLATFORM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -32,17 +33,21 @@
 #define PD_UNUSED
 #endif
 
+/* Long loops run faster rolled up, which keeps them in the CPU's cache of decoded code. */
 #if defined(__clang__)
 #define PD_INLINE static inline __attribute__((always_inline, unused))
 #define PD_UNROLL _Pragma("unroll")
+#define PD_NO_UNROLL _Pragma("nounroll")
 #define PD_UNROLL_BY_EIGHT _Pragma("unroll 8")
 #elif defined(__GNUC__)
 #define PD_INLINE static inline __attribute__((always_inline))
-#define PD_UNROLL _Pragma("GCC unroll 16")
+#define PD_UNROLL _Pragma("GCC unroll 24")
+#define PD_NO_UNROLL _Pragma("GCC unroll 1")
 #define PD_UNROLL_BY_EIGHT _Pragma("GCC unroll 8")
 #else
 #define PD_INLINE static __forceinline
 #define PD_UNROLL
+#define PD_NO_UNROLL
 #define PD_UNROLL_BY_EIGHT
 #endif
 
@@ -52,6 +57,18 @@
 #else
 #define PD_APART static __attribute__((noinline))
 #endif
+
+/* A list of X(constant, "name") gives both an enum and the names that Python knows it by. */
+#define PD_CONSTANT(constant, name) constant,
+#define PD_NAME(constant, name) name,
+
+PD_INLINE size_t pd_least(size_t a, size_t b) { return a < b ? a : b; }
+
+PD_INLINE size_t pd_count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101) >> 24;
+}
 
 /* The number of the lowest bit that is set, by a de Bruijn sequence. */
 PD_INLINE int pd_lowest_bit(uint32_t bits) {

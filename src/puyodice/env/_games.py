@@ -13,8 +13,6 @@ from puyodice import puyo
 from puyodice._base.arrays import Bytes, Integers
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import public_in
-from puyodice._core.backend import FLOOD, choose
-from puyodice._core.dispatch import BACKENDS
 from puyodice._core.puyo import environment as native
 from puyodice.env._state import BOARD_SHAPE, COUNTERS, HIGHEST_CODE, State, checked_state
 from puyodice.puyo.internal import death_cell, engine_for
@@ -73,10 +71,8 @@ class Games:
             name: np.zeros(self.count, dtype) for name, dtype in COUNTERS.items()
         }
         self._deals = _deals(colors)
-        # The games live in the kernel's layout, which the flood fill does not have.
-        kernel = BACKENDS[0] if choose(backend) == FLOOD else backend
         self._native = native.Games(
-            engine_for(puyo.TSU, kernel),
+            engine_for(puyo.TSU, backend),
             self.count,
             self._shown,
             limit,

@@ -8,34 +8,36 @@ from puyodice.puyo._pairs import Garbage, Placement
 from puyodice.puyo._rules import BOJ, TSU, Rules
 
 if TYPE_CHECKING:
-    from puyodice.puyo._batch import Outcomes, chains, pack, simulate
+    from puyodice.puyo._batch.expand import Children, expand
+    from puyodice.puyo._batch.features import Triggers, hashes, heights, potential, triggers
+    from puyodice.puyo._batch.moves import Moved, drop_garbage, legal, step
+    from puyodice.puyo._batch.results import Outcomes
+    from puyodice.puyo._batch.simulate import chains, pack, simulate
     from puyodice.puyo._game_pairs import game_pairs
     from puyodice.puyo._generate import board_with_chains, random_boards
-    from puyodice.puyo._moves import Children, expand, hashes, heights
     from puyodice.puyo._packed import Packed
     from puyodice.puyo._puzzle import Goal, Puzzle, Solution
     from puyodice.puyo._replay import Replay
-    from puyodice.puyo._search.beam import build_chain
-    from puyodice.puyo._search.ranking import rank_moves
+    from puyodice.puyo._search.build_chain import build_chain
+    from puyodice.puyo._search.rank_moves import rank_moves
     from puyodice.puyo._search.solve import solve
-    from puyodice.puyo._steps import Moved, drop_garbage, legal, step
-    from puyodice.puyo._triggers import Triggers, potential, triggers
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
-            "_batch": ["Outcomes", "chains", "pack", "simulate"],
+            "_batch.expand": ["Children", "expand"],
+            "_batch.features": ["Triggers", "hashes", "heights", "potential", "triggers"],
+            "_batch.moves": ["Moved", "drop_garbage", "legal", "step"],
+            "_batch.results": ["Outcomes"],
+            "_batch.simulate": ["chains", "pack", "simulate"],
             "_game_pairs": ["game_pairs"],
             "_generate": ["board_with_chains", "random_boards"],
-            "_moves": ["Children", "expand", "hashes", "heights"],
             "_packed": ["Packed"],
             "_puzzle": ["Goal", "Puzzle", "Solution"],
             "_replay": ["Replay"],
-            "_search.beam": ["build_chain"],
-            "_search.ranking": ["rank_moves"],
+            "_search.build_chain": ["build_chain"],
+            "_search.rank_moves": ["rank_moves"],
             "_search.solve": ["solve"],
-            "_steps": ["Moved", "drop_garbage", "legal", "step"],
-            "_triggers": ["Triggers", "potential", "triggers"],
         },
     )
 

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from puyodice._base.arrays import Bytes, Integers, integers
 from puyodice._base.errors import InputError
 from puyodice.puyo._formats.text import FLOATING_ADVICE
-from puyodice.puyo._rules import GARBAGE_CODE, HARD_CODE, Rules, engine_for
+from puyodice.puyo._rules import GARBAGE_CODE, HARD_CODE, TSU, Rules, engine_for, name_of
 
 _NEVER_VALID = 253
 
@@ -16,9 +16,10 @@ def board_array(boards: ArrayLike, rules: Rules) -> Integers:
     if array.shape == (0,):
         return array.reshape(0, rules.height, rules.width)
     if array.shape[1:] != (rules.height, rules.width):
+        advice = "; pass rules=puyo.TSU" if array.shape[1:] == (TSU.height, TSU.width) else ""
         raise InputError(
-            f"boards must have shape (N, {rules.height}, {rules.width}) under these rules, "
-            f"not {array.shape}"
+            f"boards must have shape (N, {rules.height}, {rules.width}) under {name_of(rules)}, "
+            f"not {array.shape}: an array does not carry its rules{advice or '; see rules='}"
         )
     return array
 

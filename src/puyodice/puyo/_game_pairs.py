@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from puyodice._base.arrays import Bytes, first_outside, integers
 from puyodice._base.errors import whole_number
 from puyodice._base.parallel import for_each_slice
-from puyodice._core.puyo import moves
+from puyodice._core.puyo import generate
 
 _LAST_SEED = 65_535
 _MOST_SEEDS = 1 << 28  # Their pairs fill 64 GiB.
@@ -31,7 +31,7 @@ def game_pairs(seeds: ArrayLike, *, colors: int = 4, threads: int | None = None)
 
     def deal(part: slice) -> None:
         some = given.flat[part].astype(np.uint16)
-        moves.game_pairs(some, len(some), colors, pairs[part])
+        generate.game_pairs(some, len(some), colors, pairs[part])
 
     for_each_slice(deal, given.size, _SEEDS_AT_ONCE, threads)
     return pairs.reshape(*given.shape, _PAIRS, 2)

@@ -9,9 +9,7 @@ from puyodice._base.arrays import Bytes
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.seeds import checked_cases, checked_seed
-from puyodice._core.backend import choose
-from puyodice._core.puyo import long_chains
-from puyodice._core.puyo import random_boards as native
+from puyodice._core.puyo import generate as native
 from puyodice.puyo._board import Board
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for
 
@@ -51,7 +49,7 @@ def random_boards(
         raise InputError(f"kind must be one of {', '.join(KINDS)}, not {brief(kind)}")
     count = 0 if colors is None else whole_number("colors", colors, 1, len(rules.colors))
     boards = np.empty((n, rules.height, rules.width), np.uint8)
-    backend, code = choose(), KINDS.index(kind)
+    code = KINDS.index(kind)
     # Slices of deep boards end where families do, so that none is searched for twice.
     family = native.family_size(engine, count) if kind == "deep" else 1
     step = (_DEEP_SLICE_CELLS if kind == "deep" else _SLICE_CELLS) // size // family * family
@@ -63,7 +61,7 @@ def random_boards(
         if kind == "deep":
             native.deep_boards(engine, seed, start + first, len(out), count, out)
         else:
-            native.boards(engine, backend, seed, start + first, len(out), code, count, out)
+            native.boards(engine, seed, start + first, len(out), code, count, out)
 
     for_each_slice(work, skipped + n, step or family, threads)
     return boards
@@ -75,14 +73,14 @@ def board_with_chains(k: int, *, seed: int, rules: Rules = BOJ) -> Board:
     if size > _SEARCH_CELLS:
         raise InputError(f"board_with_chains takes boards of at most {_SEARCH_CELLS} cells")
     k = whole_number("the number of chains", k, 0, size // rules.pop)
-    seed, hope = checked_seed(seed), _Hope(k, rules)
+    seed, budget = checked_seed(seed), _Budget(k, rules)
     for attempt in range(_ATTEMPTS):
         population = min(4 << (attempt + k // 6), 512)
         stream = (k * _ATTEMPTS + attempt) * _SEARCH_CELLS
         boards = _leftovers(size - k * rules.pop, seed, stream, rules)
         for chains in range(1, k + 1):
             longer = np.empty((population, rules.height, rules.width), np.uint8)
-            found = long_chains.lengthen(
+            found = native.lengthen(
                 engine_for(rules),
                 seed,
                 stream + chains,
@@ -91,18 +89,18 @@ def board_with_chains(k: int, *, seed: int, rules: Rules = BOJ) -> Board:
                 len(boards),
                 longer,
                 population,
-                hope.spend,
+                budget.spend,
             )
             if not (boards := longer[:found]).size:
                 break
-            hope.longest = max(hope.longest, chains)
+            budget.longest = max(budget.longest, chains)
         else:
             return Board(boards[0], rules=rules)
-    raise hope.failure()
+    raise budget.failure()
 
 
 @dataclass
-class _Hope:
+class _Budget:
     """Ends a search that has had its seconds, if no chain within a step of the goal is known."""
 
     goal: int

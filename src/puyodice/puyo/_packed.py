@@ -1,4 +1,4 @@
-"""Boards in the kernel's own layout."""
+"""Boards in an engine's own layout."""
 
 from typing import Any, Self, SupportsIndex, overload
 
@@ -9,9 +9,7 @@ from puyodice._base.arrays import Bytes, Integers, allocate, first_outside
 from puyodice._base.errors import InputError, brief, counted
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import PICKLE_VERSION, check_pickle_version, public_in
-from puyodice._core.backend import FLOOD
-from puyodice._core.dispatch import BACKENDS
-from puyodice._core.puyo import batch as native
+from puyodice._core.puyo.batch import Chunk
 from puyodice._core.puyo.engine import Engine
 from puyodice.puyo._board import Board
 from puyodice.puyo._rules import Rules, engine_for, name_of
@@ -38,27 +36,18 @@ class Packed:
         raise TypeError("use puyo.pack(boards) to make a Packed")
 
     @classmethod
-    def _blank(cls, count: int, rules: Rules) -> Self:
+    def _blank(cls, count: int, rules: Rules, engine: Engine) -> Self:
         packed = cls.__new__(cls)
-        packed._count, packed._rules = count, rules
-        # The layout follows from the rules alone, so any back end can take the batch later.
-        packed._engine = engine_for(rules)
-        if packed._engine.backend == FLOOD:
-            packed._engine = engine_for(rules, BACKENDS[0])
-        shape = (count, rules.height * rules.width)
-        if packed._engine.fits_kernel:
-            shape = (-(-count // native.BLOCK_BOARDS), native.BLOCK_BYTES)
-        (packed._data,) = allocate((shape, np.uint8))
+        packed._count, packed._rules, packed._engine = count, rules, engine
+        (packed._data,) = allocate(((engine.packed_size(count),), np.uint8))
         return packed
 
     def _part(self, part: slice) -> Bytes:
         """The data from `part.start` on, which must be the start of a block."""
-        return self._data[part.start // (native.BLOCK_BOARDS if self._engine.fits_kernel else 1) :]
+        return self._data[self._engine.packed_size(part.start) :]
 
-    def _unpacked(self, part: slice) -> Bytes:
-        cells = np.empty((part.stop - part.start, self._rules.height, self._rules.width), np.uint8)
-        native.unpack(self._engine, self._part(part), len(cells), cells)
-        return cells
+    def _chunk(self, part: slice) -> Chunk:
+        return Chunk(self._engine, self._part(part), part.stop - part.start, True, False)
 
     @property
     def rules(self) -> Rules:
@@ -67,16 +56,14 @@ class Packed:
     def unpack(self) -> Bytes:
         """The boards, as a new uint8 array of shape (N, height, width)."""
         cells = np.empty((self._count, self._rules.height, self._rules.width), np.uint8)
-
-        def work(part: slice) -> None:
-            native.unpack(self._engine, self._part(part), part.stop - part.start, cells[part])
-
-        for_each_slice(work, self._count, self._slice_size(), 1)
+        for_each_slice(
+            lambda part: self._chunk(part).unpack(cells[part]), self._count, self._slice_size(), 1
+        )
         return cells
 
     def _slice_size(self) -> int:
-        blocks = _CELLS_AT_ONCE // (self._rules.height * self._rules.width * native.BLOCK_BOARDS)
-        return blocks * native.BLOCK_BOARDS
+        blocks = _CELLS_AT_ONCE // (self._rules.height * self._rules.width * self._engine.block)
+        return blocks * self._engine.block
 
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> Board: ...  # type: ignore[overload-overlap]
@@ -91,16 +78,14 @@ class Packed:
         return Board._of(self._select(indices.reshape(1)).unpack().tobytes(), self._rules)
 
     def _select(self, indices: range | Integers) -> Self:
-        chosen = self._blank(len(indices), self._rules)
+        chosen = self._blank(len(indices), self._rules, self._engine)
 
         def work(part: slice) -> None:
             some = indices[part]
             if isinstance(some, range):
                 some = some[0] + some.step % self._count * np.arange(len(some))
             wrapped = some.astype(np.int64) % self._count
-            native.select(
-                self._engine, self._data, self._count, wrapped, len(some), chosen._part(part)
-            )
+            self._chunk(slice(0, self._count)).select(wrapped, len(some), chosen._part(part))
 
         for_each_slice(work, len(indices), min(self._slice_size(), 1 << 15), 1)
         return chosen
@@ -124,8 +109,8 @@ class Packed:
     def _unpickle(cls, version: int, rules: Rules, cells: bytes) -> Self:
         check_pickle_version(version)
         count, extra = divmod(len(cells), rules.height * rules.width)
-        packed = cls._blank(count, rules)
-        if extra or not native.pack(packed._engine, cells, count, False, packed._data):
+        packed = cls._blank(count, rules, engine_for(rules))
+        if extra or not Chunk(packed._engine, cells, count, False, False).pack(packed._data):
             raise InputError("this pickle of packed boards is damaged")
         return packed
 

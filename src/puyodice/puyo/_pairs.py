@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, SupportsIndex
 
 from puyodice._base.errors import InputError, brief, counted, whole_number
 from puyodice._base.stored import public_in
-from puyodice._core.puyo.flood import HEIGHT_LIMIT, WIDTH_LIMIT
+from puyodice._core.puyo.engine import HEIGHT_LIMIT, WIDTH_LIMIT
 from puyodice.puyo._notation import EMOJI_STYLE, written_codes
 from puyodice.puyo._rules import GARBAGE, Rules, name_of
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import public_in
 from puyodice._core import backend as _backend
-from puyodice._core.puyo.engine import Engine
-from puyodice._core.puyo.flood import COLOR_LIMIT, HEIGHT_LIMIT, WIDTH_LIMIT
+from puyodice._core.puyo.engine import COLOR_LIMIT, HEIGHT_LIMIT, WIDTH_LIMIT, Engine
 
 EMPTY = "."
 GARBAGE = "#"

@@ -24,7 +24,7 @@ cdef extern from "dice/roller.h" nogil:
         ) noexcept nogil
         size_t games_at_once
 
-    const pd_roller *pd_roller_for(int)
+    const pd_roller *pd_roller_for(int, const pd_roller *)
 
 SIDE_LIMIT = MAX_SIDE
 
@@ -128,7 +128,7 @@ cdef inline bint rolls_in_lanes(const pd_roller *kernel) noexcept nogil:
 
 
 def has_vector_roller(str backend not None, /):
-    return rolls_in_lanes(pd_roller_for(backend_number(backend)))
+    return rolls_in_lanes(pd_roller_for(backend_number(backend), NULL))
 
 
 cdef int roll_games(
@@ -136,7 +136,7 @@ cdef int roll_games(
     puyodice_die *dice, const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
 ) noexcept nogil:
     """Plays in place. Returns 0 or an error code."""
-    cdef const pd_roller *kernel = pd_roller_for(backend)
+    cdef const pd_roller *kernel = pd_roller_for(backend, NULL)
     cdef size_t size = <size_t>rows * <size_t>columns, game = 0, at, together = 0
     cdef int code = 0
     if not valid_size(rows, columns):

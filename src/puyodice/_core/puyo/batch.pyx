@@ -1,202 +1,218 @@
-"""Batches of boards. "Packed" means blocks on a kernel, and checked cells on the flood fill."""
+"""The operations on a batch of boards, with Python's buffers."""
 
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uintptr_t
-from libc.string cimport memcpy, memset
+cimport cython
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
 
-from puyodice._core.puyo cimport flood
-from puyodice._core.puyo.engine cimport Engine
-from puyodice._core.puyo.field cimport pack_settled_field, unpack_field
-from puyodice._core.puyo.kernel cimport (
-    PD_BLOCK,
-    PD_PLANES,
-    PD_WIDTH,
-    blocks_for,
-    pd_block,
-    pd_kernel,
-)
-from puyodice._core.puyo.packed cimport Packed, borrow_packed
 from puyodice._core.memory cimport Borrowed
-from puyodice.capi cimport puyodice_field, puyodice_rules
+from puyodice._core.puyo cimport driver
+from puyodice._core.puyo.driver cimport Reader, read_part
+from puyodice._core.puyo.engine cimport Engine
+from puyodice._core.puyo.tables cimport *
 
 cdef enum:
-    SCRATCH_BLOCKS = 32
+    PART_CELLS = 1 << 18  # A part stays in the cache between packing, playing and unpacking.
 
-BLOCK_BOARDS = PD_BLOCK
-BLOCK_BYTES = sizeof(pd_block)
-
-
-cdef int run_flood(
-    const puyodice_rules *rules, const uint8_t *cells, size_t count, bint settle,
-    uint16_t *chains, int64_t *scores, uint8_t *finals,
-) noexcept nogil:
-    """Any output may be NULL. Without `chains`, boards are only checked and settled."""
-    cdef size_t size = rules.width * rules.height, board
-    cdef flood.Flood state
-    cdef int code
-    flood.start(&state, rules)
-    for board in range(count):
-        code = flood.load(&state, cells + board * size, settle)
-        if code:
-            return code
-        if chains:
-            chains[board] = <uint16_t>flood.resolve(&state)
-        if scores:
-            scores[board] = state.score
-        if finals:
-            flood.store(&state, finals + board * size)
-    return 0
+include "expand_alone.pxi"
 
 
-cdef int resolve_alone(
-    const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells,
-    uint16_t *chains, int64_t *score, uint8_t *final,
-) noexcept nogil:
-    cdef puyodice_field field
-    cdef int code = pack_settled_field(rules, kernel, cells, &field)
-    if code:
-        return code
-    if final:
-        chains[0] = <uint16_t>kernel.field_simulate(rules, &field, score)
-        unpack_field(rules, &field, final)
-    else:
-        chains[0] = <uint16_t>kernel.field_chains(rules, &field)
-    return 0
+cdef size_t size_of(Engine engine, size_t count, bint is_packed) except? 0:
+    return engine.packed_size(count) if is_packed else <object>count * engine.size
 
 
-cdef int count_by_kernel(
-    const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells, size_t count,
-    bint settle, uint16_t *chains,
-) noexcept nogil:
-    cdef size_t size = rules.width * rules.height, first = 0, boards
-    cdef pd_block space[SCRATCH_BLOCKS + 1]
-    cdef pd_block *blocks = <pd_block *>((<uintptr_t>space + 63) // 64 * 64)
-    cdef int code
-    while first < count:
-        boards = min(count - first, <size_t>(SCRATCH_BLOCKS * PD_BLOCK))
-        code = kernel.pack(rules, cells + first * size, boards, settle, blocks)
-        if code:
-            return code
-        kernel.chains(rules, blocks, boards, chains + first, cells + (first + boards) * size)
-        first += boards
-    return 0
+cdef pd_outcomes borrow_outcomes(
+    Borrowed memory, Engine engine, size_t count, chains, scores, finals
+) except *:
+    return pd_outcomes(
+        <uint16_t *>memory.write(chains, count, sizeof(uint16_t)),
+        <int64_t *>memory.write(scores, count, sizeof(int64_t)),
+        <uint8_t *>memory.write(finals, count, engine.size),
+        NULL,
+    )
 
 
-# Both have large frames. Calls through pointers keep a compiler from merging those into the
-# caller's, where they would add to the kernel's own.
-cdef int (*call_run_flood)(
-    const puyodice_rules *, const uint8_t *, size_t, bint, uint16_t *, int64_t *, uint8_t *
-) noexcept nogil
-cdef int (*call_count_by_kernel)(
-    const puyodice_rules *, const pd_kernel *, const uint8_t *, size_t, bint, uint16_t *
-) noexcept nogil
-call_run_flood = run_flood
-call_count_by_kernel = count_by_kernel
+@cython.final
+cdef class Chunk:
+    """`count` boards: unchecked cells, or packed in the engine's layout.
 
-
-cdef int resolve_cells(
-    const puyodice_rules *rules, const pd_kernel *kernel, const uint8_t *cells, size_t count,
-    bint settle, uint16_t *chains, int64_t *scores, uint8_t *finals,
-) noexcept nogil:
-    """Returns 0 or an error code. Without `finals`, only chains are counted.
-
-    `finals` may be `cells`.
+    A method that returns False met a bad board or action. Pairs are an array with one for each
+    board, or `bytes` for all.
     """
-    if not kernel:
-        return call_run_flood(rules, cells, count, settle, chains, scores, finals)
-    if count == 1 and not settle:
-        return resolve_alone(rules, kernel, cells, chains, scores, finals)
-    if finals:
-        return kernel.simulate_cells(rules, cells, count, settle, chains, scores, finals)
-    return call_count_by_kernel(rules, kernel, cells, count, settle, chains)
 
+    cdef Engine engine
+    cdef Borrowed held
+    cdef pd_batch boards
+    cdef bint is_packed, settle
 
-def resolve(
-    Engine engine not None, boards, bint packed, size_t count, bint settle, chains, scores, finals
-):
-    """Returns whether every board was valid. `scores` and `finals` may both be None."""
-    cdef Borrowed memory = Borrowed()
-    cdef uint16_t *chains_out = <uint16_t *>memory.write(chains, count, sizeof(uint16_t))
-    cdef int64_t *scores_out = NULL
-    cdef uint8_t *finals_out = NULL
-    cdef const pd_block *blocks
-    cdef const uint8_t *cells
-    cdef int code = 0
-    if finals is not None:
-        scores_out = <int64_t *>memory.write(scores, count, sizeof(int64_t))
-        finals_out = <uint8_t *>memory.write(finals, count, engine.size)
-    if packed and engine.kernel:
-        blocks = <const pd_block *>memory.read(boards, blocks_for(count), sizeof(pd_block))
+    def __cinit__(self, Engine engine not None, data, size_t count, bint is_packed, bint settle):
+        self.engine, self.held, self.is_packed, self.settle = engine, Borrowed(), is_packed, settle
+        cdef const void *boards = self.held.read(data, size_of(engine, count, is_packed), 1)
+        self.boards = pd_batch(engine.ops, &engine.rules, <void *>boards, count)
+
+    cdef Reader reader(self, Borrowed memory) except *:
+        cdef size_t block = self.engine.ops.block
+        cdef size_t most = min(self.boards.count, PART_CELLS // self.engine.size)
+        most += block - most % block
+        cdef void *scratch = memory.scratch(self.engine.ops.bytes(self.boards.rules, most), 1)
+        return driver.reader_of(self.boards, self.is_packed, self.settle, scratch, most)
+
+    cdef pd_pairs borrow_pairs(self, Borrowed memory, pairs) except *:
+        if isinstance(pairs, bytes):
+            return pd_pairs(<const uint8_t *>memory.read(pairs, 1, 2), 0)
+        return pd_pairs(<const uint8_t *>memory.read(pairs, self.boards.count, 2), 2)
+
+    def pack(self, target):
+        if self.is_packed:
+            raise ValueError("the boards are packed")
+        cdef Borrowed memory = Borrowed()
+        cdef pd_batch to = self.boards
+        to.boards = memory.write(target, size_of(self.engine, to.count, True), 1)
         with nogil:
-            if finals_out:
-                engine.kernel.simulate(
-                    &engine.rules, blocks, count, chains_out, scores_out, finals_out
-                )
+            code = to.engine.pack(to, <const uint8_t *>self.boards.boards, self.settle)
+        return not code
+
+    def unpack(self, target):
+        cdef Borrowed memory = Borrowed()
+        cdef uint8_t *cells = <uint8_t *>memory.write(target, self.boards.count, self.engine.size)
+        if not self.is_packed:
+            raise ValueError("the boards are not packed")
+        with nogil:
+            self.engine.ops.unpack(self.boards, cells)
+
+    def select(self, indices, size_t count, target):
+        """Packs the packed boards at `count` int64 `indices`."""
+        cdef Borrowed memory = Borrowed()
+        cdef const int64_t *chosen = <const int64_t *>memory.read(indices, count, sizeof(int64_t))
+        cdef pd_batch to = self.boards, last
+        cdef size_t i, board
+        to.boards, to.count = memory.write(target, size_of(self.engine, count, True), 1), count
+        with nogil:
+            last = pd_slice(to, count - count % to.engine.block, count)
+            memset(last.boards, 0, to.engine.bytes(to.rules, last.count))
+            for i in range(count):
+                board = <size_t>chosen[i]
+                if board >= self.boards.count or not self.is_packed:
+                    raise IndexError("no such packed board")
+                to.engine.copy_board(&to, i, &self.boards, board)
+
+    def resolve(self, chains, scores=None, finals=None):
+        cdef Borrowed memory = Borrowed()
+        cdef pd_batch boards = self.boards
+        cdef pd_outcomes out = pd_outcomes(NULL, NULL, NULL, NULL)
+        cdef int code = 0
+        if finals is None:
+            out.chains = <uint16_t *>memory.write(chains, boards.count, sizeof(uint16_t))
+        else:
+            out = borrow_outcomes(memory, self.engine, boards.count, chains, scores, finals)
+        with nogil:
+            if self.is_packed:
+                boards.engine.resolve(boards, out)
             else:
-                engine.kernel.chains(&engine.rules, blocks, count, chains_out, NULL)
-    else:
-        cells = <const uint8_t *>memory.read(boards, count, engine.size)
+                code = boards.engine.resolve_cells(
+                    boards.rules, <const uint8_t *>boards.boards, boards.count, self.settle, out
+                )
+        return not code
+
+    def heights(self, target):
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef size_t width = self.engine.rules.width
+        cdef int32_t *out = <int32_t *>memory.write(target, boards.all.count, 4 * width)
         with nogil:
-            code = resolve_cells(
-                &engine.rules, engine.kernel, cells, count, settle,
-                chains_out, scores_out, finals_out,
-            )
-    return code == 0
+            while read_part(&boards):
+                self.engine.ops.heights(boards.part, out + boards.first * width)
+        return not boards.code
+
+    def hashes(self, target):
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef uint64_t *out = <uint64_t *>memory.write(target, boards.all.count, sizeof(uint64_t))
+        with nogil:
+            while read_part(&boards):
+                self.engine.ops.hashes(boards.part, out + boards.first)
+        return not boards.code
+
+    def triggers(self, int most, bint by_pairs, size_t first, size_t end, ranks):
+        """Writes the best rank among those of each board's trials, for `read_ranks`."""
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef int64_t *out = <int64_t *>memory.write(ranks, boards.all.count, sizeof(int64_t))
+        cdef pd_trials trials = driver.all_trials(boards.all.rules, most, by_pairs)
+        trials.first, trials.end = first, min(end, trials.end)
+        with nogil:
+            while read_part(&boards):
+                self.engine.ops.triggers(boards.part, trials, out + boards.first)
+        return not boards.code
+
+    def legal(self, pairs, masks):
+        """`pairs` may be None."""
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef pd_pairs given = pd_pairs(NULL, 0)
+        if pairs is not None:
+            given = self.borrow_pairs(memory, pairs)
+        cdef void *out = memory.write(masks, boards.all.count, 4 * self.engine.rules.width)
+        with nogil:
+            code = driver.legal(boards, given, <uint8_t *>out)
+        return not code
+
+    def step(self, pairs, actions, chains, scores, finals, dead, bint keeps_packed):
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef size_t count = boards.all.count
+        cdef pd_pairs given = self.borrow_pairs(memory, pairs)
+        cdef const uint8_t *chosen = <const uint8_t *>memory.read(actions, count, 1)
+        cdef pd_outcomes out = pd_outcomes(
+            <uint16_t *>memory.write(chains, count, sizeof(uint16_t)),
+            <int64_t *>memory.write(scores, count, sizeof(int64_t)),
+            <uint8_t *>memory.write(finals, size_of(self.engine, count, keeps_packed), 1),
+            <uint8_t *>memory.write(dead, count, 1),
+        )
+        with nogil:
+            code = driver.step(boards, given, chosen, out, keeps_packed)
+        return not code
+
+    def expand(self, pairs, int64_t first_parent, size_t count, tuple arrays not None):
+        """Fills the arrays of `Children`. Returns False unless there are `count` of them."""
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef pd_pairs given = self.borrow_pairs(memory, pairs)
+        cdef uint8_t *placements
+        cdef pd_children out = borrow_children(memory, self.engine, count, arrays, &placements)
+        out.actions = <uint8_t *>memory.scratch(count, 1)
+        with nogil:
+            code = driver.expand(boards, given, first_parent, &out)
+            write_placements(placements, out.actions, out.made)
+        return not code and out.made == count
+
+    def drop_garbage(self, amounts, bint by_column, uint64_t seed, uint64_t first, finals):
+        cdef Borrowed memory = Borrowed()
+        cdef Reader boards = self.reader(memory)
+        cdef size_t each = sizeof(int32_t) * (self.engine.rules.width if by_column else 1)
+        cdef const int32_t *values = <const int32_t *>memory.read(amounts, boards.all.count, each)
+        cdef uint8_t *out = <uint8_t *>memory.write(finals, boards.all.count, self.engine.size)
+        with nogil:
+            code = driver.drop_garbage(boards, driver.Amounts(values, by_column, seed, first), out)
+        return not code
 
 
-def pack(Engine engine not None, boards, size_t count, bint settle, packed):
-    """Returns whether every board was valid."""
+def read_ranks(ranks, size_t count, chains, *others):
+    """Writes the chains of `Triggers`, and its other arrays if they are given."""
     cdef Borrowed memory = Borrowed()
-    cdef const uint8_t *cells = <const uint8_t *>memory.read(boards, count, engine.size)
-    cdef void *out
-    cdef int code
-    if engine.kernel:
-        out = memory.write(packed, blocks_for(count), sizeof(pd_block))
-        with nogil:
-            code = engine.kernel.pack(&engine.rules, cells, count, settle, <pd_block *>out)
-    else:
-        out = memory.write(packed, count, engine.size)
-        with nogil:
-            code = run_flood(&engine.rules, cells, count, settle, NULL, NULL, <uint8_t *>out)
-    return code == 0
-
-
-def unpack(Engine engine not None, packed, size_t count, boards):
-    cdef Borrowed memory = Borrowed()
-    cdef uint8_t *cells = <uint8_t *>memory.write(boards, count, engine.size)
-    cdef const void *source
-    if engine.kernel:
-        source = memory.read(packed, blocks_for(count), sizeof(pd_block))
-        with nogil:
-            engine.kernel.unpack(&engine.rules, <const pd_block *>source, count, cells)
-    elif count:
-        memcpy(cells, memory.read(packed, count, engine.size), count * engine.size)
-
-
-def select(Engine engine not None, packed, size_t count, indices, size_t chosen, out):
-    """Packs the boards at the `chosen` int64 `indices`."""
-    cdef Borrowed memory = Borrowed()
-    cdef Packed boards = borrow_packed(memory, engine, packed, count)
-    cdef const int64_t *given = <const int64_t *>memory.read(indices, chosen, sizeof(int64_t))
-    cdef pd_block *blocks = NULL
-    cdef uint8_t *cells = NULL
-    cdef size_t i, board
-    cdef int column, plane
-    if engine.kernel:
-        blocks = <pd_block *>memory.write(out, blocks_for(chosen), sizeof(pd_block))
-        if chosen % PD_BLOCK:
-            memset(blocks + chosen // PD_BLOCK, 0, sizeof(pd_block))
-    else:
-        cells = <uint8_t *>memory.write(out, chosen, engine.size)
-    with nogil:
-        for i in range(chosen):
-            board = <size_t>given[i]
-            if board >= count:
-                raise IndexError("no such board")
-            if cells:
-                memcpy(cells + i * boards.size, boards.cells + board * boards.size, boards.size)
-                continue
-            for column in range(PD_WIDTH):
-                for plane in range(PD_PLANES):
-                    blocks[i // PD_BLOCK].lanes[column][plane][i % PD_BLOCK] = (
-                        boards.blocks[board // PD_BLOCK].lanes[column][plane][board % PD_BLOCK]
-                    )
+    cdef const int64_t *given = <const int64_t *>memory.read(ranks, count, sizeof(int64_t))
+    cdef uint16_t *longest = <uint16_t *>memory.write(chains, count, sizeof(uint16_t))
+    cdef puyodice_trigger found
+    cdef size_t i
+    for i in range(count):
+        longest[i] = pd_trigger_of_rank(given[i]).chains
+    if not others:
+        return
+    score, column, color, added = others
+    cdef int64_t *scores = <int64_t *>memory.write(score, count, sizeof(int64_t))
+    cdef int8_t *columns = <int8_t *>memory.write(column, count, 1)
+    cdef uint8_t *colors = <uint8_t *>memory.write(color, count, 1)
+    cdef uint16_t *counts = <uint16_t *>memory.write(added, count, sizeof(uint16_t))
+    for i in range(count):
+        found = pd_trigger_of_rank(given[i])
+        scores[i], columns[i] = found.score, found.column
+        colors[i], counts[i] = found.color, found.added

@@ -1,16 +1,18 @@
 cimport cython
 
-from puyodice._core.puyo.kernel cimport pd_kernel
+from puyodice._core.puyo.tables cimport Rules, pd_engine
 from puyodice.capi cimport puyodice_rules
 
 
 @cython.final
 cdef class Engine:
     cdef puyodice_rules rules
-    cdef readonly str backend
-    cdef int backend_number
-    cdef const pd_kernel *kernel  # NULL means the flood fill.
+    cdef int requested  # The back end that was asked for.
+    cdef const pd_engine *ops
     cdef size_t size  # Cells on a board.
+    cdef readonly bint fits_kernel
+    cdef readonly str backend  # The one that runs batches.
 
 
-cdef const pd_kernel *find_kernel(str backend) except? NULL
+cdef int choose_backend(Rules rules, int requested) noexcept nogil
+cdef const pd_engine *engine_of(int backend) noexcept nogil

@@ -2,6 +2,11 @@ from typing import Self, final
 
 from puyodice._core.memory import _Buffer
 
+WIDTH_LIMIT: int
+HEIGHT_LIMIT: int
+COLOR_LIMIT: int
+ACTION_LIMIT: int
+
 @final
 class Engine:
     def __new__(
@@ -19,6 +24,9 @@ class Engine:
     def backend(self) -> str: ...
     @property
     def fits_kernel(self) -> bool: ...
+    @property
+    def block(self) -> int: ...
+    def packed_size(self, count: int) -> int: ...
     def first_fault(
         self, cells: _Buffer, count: int, settle: bool
     ) -> tuple[int, int, bool] | None: ...

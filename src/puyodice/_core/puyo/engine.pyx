@@ -1,18 +1,26 @@
-# kernels: puyo/kernel.c
+# kernels: puyo/vector/kernel.c
 """Rules, joined to the back end that will run them."""
 
 cimport cython
 from libc.stdint cimport uint8_t
 
-from puyodice._core.puyo cimport flood
-from puyodice._core.puyo.kernel cimport pd_fits, pd_kernel, pd_kernel_for
-from puyodice._core.dispatch cimport backend_number
+from puyodice._core.dispatch cimport PD_FLOOD, backend_name, backend_number
 from puyodice._core.memory cimport Borrowed
-from puyodice.capi cimport PUYODICE_BAD_CELL
+from puyodice._core.puyo.flood cimport backend as flood
+from puyodice._core.puyo.tables cimport *
+
+WIDTH_LIMIT = PD_MAX_WIDTH
+HEIGHT_LIMIT = PD_MAX_HEIGHT
+COLOR_LIMIT = PD_MAX_COLORS
+ACTION_LIMIT = PD_MAX_ACTIONS
 
 
-cdef const pd_kernel *find_kernel(str backend) except? NULL:
-    return pd_kernel_for(backend_number(backend))
+cdef int choose_backend(Rules rules, int requested) noexcept nogil:
+    return requested if pd_fits(rules) else PD_FLOOD
+
+
+cdef const pd_engine *engine_of(int backend) noexcept nogil:
+    return pd_engine_for(backend, &flood.ENGINE)
 
 
 @cython.final
@@ -22,26 +30,25 @@ cdef class Engine:
         bint clear_hidden_garbage, str backend not None,
     ):
         self.rules = [width, height, colors, pop, hidden, garbage, clear_hidden_garbage]
-        if not flood.valid_rules(&self.rules):
+        if not pd_valid(&self.rules):
             raise ValueError("the rules are out of range")
-        self.backend = backend if pd_fits(&self.rules) else "flood"
-        self.backend_number = backend_number(self.backend)
-        self.kernel = pd_kernel_for(self.backend_number)
-        self.size = width * height
+        self.requested = backend_number(backend)
+        chosen = choose_backend(&self.rules, self.requested)
+        self.ops, self.backend = engine_of(chosen), backend_name(chosen)
+        self.size, self.fits_kernel = pd_cells(&self.rules), pd_fits(&self.rules)
 
     @property
-    def fits_kernel(self):
-        return pd_fits(&self.rules)
+    def block(self):
+        """So many boards are packed together. Engines that agree on this have one layout."""
+        return self.ops.block
+
+    def packed_size(self, size_t count):
+        """In bytes, as a Python integer, which cannot wrap."""
+        blocks = <object>(count // self.ops.block + (count % self.ops.block != 0))
+        return blocks * self.ops.bytes(&self.rules, self.ops.block)
 
     def first_fault(self, cells, size_t count, bint settle):
         """(board, cell, whether its code is unknown) of the first bad board, or None."""
         cdef Borrowed memory = Borrowed()
         cdef const uint8_t *boards = <const uint8_t *>memory.read(cells, count, self.size)
-        cdef flood.Flood state
-        cdef size_t board
-        flood.start(&state, &self.rules)
-        for board in range(count):
-            code = flood.load(&state, boards + board * self.size, settle)
-            if code:
-                return board, state.fault, code == PUYODICE_BAD_CELL
-        return None
+        return flood.first_fault(&self.rules, boards, count, settle)

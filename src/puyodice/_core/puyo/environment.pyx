@@ -1,4 +1,4 @@
-"""Many solo games that stay in the kernel's layout, and move in one call."""
+"""Many solo games that stay packed, and move in one call."""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
@@ -7,19 +7,10 @@ from libc.string cimport memcpy
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.mixing cimport GOLDEN, mix
 from puyodice._core.puyo.engine cimport Engine
-from puyodice._core.puyo.kernel cimport (
-    PD_BLOCK,
-    PD_DEALT,
-    PD_NO_ACTION,
-    PD_PLANES,
-    PD_WIDTH,
-    blocks_for,
-    pd_block,
-    pd_moves,
-)
+from puyodice._core.puyo.generate cimport PD_DEALT
+from puyodice._core.puyo.tables cimport *
 
 cdef enum:
-    ACTIONS = 4 * PD_WIDTH
     PAIRS = PD_DEALT // 2  # Then a game's pairs repeat.
     SEEDS = 65536
     WORD = 8
@@ -50,7 +41,7 @@ cdef class Games:
     cdef size_t count, shown
     cdef uint64_t limit
     cdef const uint8_t *deals
-    cdef pd_block *blocks
+    cdef pd_batch boards, empty
     cdef uint8_t *windows
     cdef uint16_t *seeds
     cdef uint64_t *streams
@@ -62,8 +53,8 @@ cdef class Games:
         self, Engine engine not None, size_t count, size_t shown, uint64_t limit, deals,
         seeds, streams, moves, scores, over,
     ):
-        if not (engine.kernel and engine.rules.width == PD_WIDTH and 1 <= shown <= PAIRS):
-            raise ValueError("these games do not fit the kernel")
+        if not (engine.rules.width == PD_WIDTH and 1 <= shown <= PAIRS):
+            raise ValueError("these games are out of range")
         self.engine, self.count, self.shown, self.limit = engine, count, shown, limit
         self.memory = Borrowed()
         self.deals = <const uint8_t *>self.memory.read(deals, SEEDS, PD_DEALT)
@@ -72,19 +63,19 @@ cdef class Games:
         self.moves = <uint64_t *>self.memory.write(moves, count, sizeof(uint64_t))
         self.scores = <uint64_t *>self.memory.write(scores, count, sizeof(uint64_t))
         self.over = <uint8_t *>self.memory.write(over, count, 1)
-        self.blocks = <pd_block *>self.memory.scratch(blocks_for(count), sizeof(pd_block))
+        self.boards, self.empty = self.empty_boards(count), self.empty_boards(1)
         self.windows = <uint8_t *>self.memory.scratch(count, WINDOW)
+
+    cdef pd_batch empty_boards(self, size_t count) except *:
+        cdef void *zeros = self.memory.scratch(self.engine.packed_size(count), 1)
+        return pd_batch(self.engine.ops, &self.engine.rules, zeros, count)
 
     cdef void begin(self, size_t game) noexcept nogil:
         """The low bits of a stream name its next game."""
-        cdef pd_block *block = self.blocks + game // PD_BLOCK
-        cdef int column, plane
         self.seeds[game] = <uint16_t>self.streams[game]
         self.streams[game] = mix(self.streams[game] + GOLDEN)
         self.moves[game] = self.scores[game] = self.over[game] = 0
-        for column in range(PD_WIDTH):
-            for plane in range(PD_PLANES):
-                block.lanes[column][plane][game % PD_BLOCK] = 0
+        self.engine.ops.copy_board(&self.boards, game, &self.empty, 0)
 
     cdef inline const uint8_t *dealt(self, size_t game, uint64_t move) noexcept nogil:
         return self.deals + <size_t>PD_DEALT * self.seeds[game] + 2 * <size_t>(move % PAIRS)
@@ -108,13 +99,9 @@ cdef class Games:
                 memcpy(pairs + size * game + 2 * ahead, self.dealt(game, moves[game] + ahead), 2)
 
     cdef void look(self, size_t first, size_t count, View view) noexcept nogil:
-        cdef const pd_block *blocks = self.blocks + first // PD_BLOCK
-        self.engine.kernel.unpack(
-            &self.engine.rules, blocks, count, view.boards + first * self.engine.size
-        )
-        self.engine.kernel.legal(
-            &self.engine.rules, blocks, count, NULL, 0, view.masks + first * ACTIONS
-        )
+        cdef pd_batch some = pd_slice(self.boards, first, count)
+        self.engine.ops.unpack(some, view.boards + first * self.engine.size)
+        self.engine.ops.legal(some, pd_pairs(NULL, 0), view.masks + first * PD_ACTIONS)
         self.show_pairs(first, count, view.pairs)
 
     cdef void play(
@@ -127,8 +114,8 @@ cdef class Games:
         cdef uint16_t chains[SLICE]
         cdef uint16_t stale[SLICE]
         cdef int64_t points[SLICE]
-        cdef pd_moves chosen = pd_moves(&pairs[0], 2, &codes[0])
-        cdef pd_block *blocks = self.blocks + first // PD_BLOCK
+        cdef pd_outcomes played = pd_outcomes(&chains[0], &points[0], NULL, &dead[0])
+        cdef pd_batch some = pd_slice(self.boards, first, count)
         cdef const uint8_t *windows = self.windows + WINDOW * first
         cdef uint64_t *moves = self.moves + first
         cdef uint64_t *scores = self.scores + first
@@ -139,9 +126,7 @@ cdef class Games:
         for i in range(count):
             codes[i] = <uint8_t>actions[first + i] | <uint8_t>(PD_NO_ACTION * (over[i] != 0))
             memcpy(pairs + 2 * i, windows + WINDOW * i + 2 * (moves[i] % RUN), 2)
-        self.engine.kernel.step(
-            &self.engine.rules, blocks, count, &chosen, blocks, chains, points, dead, refused
-        )
+        self.engine.ops.step(some, pd_pairs(&pairs[0], 2), codes, some.boards, played, refused)
         for i in range(count):
             out.rewards[first + i], out.chains[first + i] = <int32_t>points[i], chains[i]
             scores[i] += <uint64_t>points[i]
@@ -164,8 +149,12 @@ cdef class Games:
         return View(
             <uint8_t *>memory.write(boards, self.count, self.engine.size),
             <uint8_t *>memory.write(pairs, self.count, 2 * self.shown),
-            <uint8_t *>memory.write(masks, self.count, ACTIONS),
+            <uint8_t *>memory.write(masks, self.count, PD_ACTIONS),
         )
+
+    @property
+    def backend(self):
+        return self.engine.backend
 
     def load(self, cells):
         """Takes checked boards."""
@@ -174,7 +163,7 @@ cdef class Games:
             cells, self.count, self.engine.size
         )
         cdef size_t game
-        if self.engine.kernel.pack(&self.engine.rules, boards, self.count, False, self.blocks):
+        if self.engine.ops.pack(self.boards, boards, False):
             raise ValueError("the boards were not checked")
         for game in range(self.count):
             self.fill_window(game)
@@ -211,7 +200,7 @@ cdef class Games:
         )
         cdef size_t game, first = 0, count
         for game in range(self.count):
-            if <uint64_t>chosen[game] >= ACTIONS and not self.over[game]:
+            if <uint64_t>chosen[game] >= PD_ACTIONS and not self.over[game]:
                 return game
         with nogil:
             while first < self.count:

@@ -1,40 +1,46 @@
 from collections.abc import Sequence
-from typing import Any, Self, TypeAlias, final
+from typing import Self, TypeAlias, final
 
-from numpy.typing import NDArray
-
+from puyodice._core.memory import _Buffer
 from puyodice._core.puyo.engine import Engine
 
 PAIR_LIMIT: int
+MEASURES: tuple[str, ...]
 
 _Kinds: TypeAlias = tuple[int, bool]
+_Outcome: TypeAlias = tuple[int, int, bytes]
 
 @final
-class Search:
+class NativePuzzle:
+    backend: str
     pairs: int
     node_size: int
-    remembered: int
-    is_vectorized: bool
-    opening_win: tuple[int, int, bytes] | None
+    has_locks: bool
+    stored: int
+    garbage_win: _Outcome | None
     def __new__(
         cls,
         engine: Engine,
-        backend: str,
         cells: bytes,
-        goal: tuple[int, int, bool, _Kinds, _Kinds],
-        opening: Sequence[int] | None,
+        goal: tuple[str, int, bool, _Kinds, _Kinds],
+        first_garbage: Sequence[int] | None,
         turns: list[tuple[Sequence[int] | None, int, int]],
     ) -> Self: ...
     def paths(self, pairs: int) -> float: ...
-    def use_table(self, zeros: bytearray | NDArray[Any], shared: bool) -> None: ...
-    def first_node(self) -> bytes: ...
+    def use_table(self, zeros: _Buffer) -> None: ...
+    def add_locks(self) -> None: ...
+    def root(self, longest: int) -> bytes: ...
     def children(
-        self,
-        nodes: NDArray[Any],
-        count: int,
-        depth: int,
-        children: NDArray[Any],
-        cells: NDArray[Any],
-        placements: NDArray[Any],
-        parents: NDArray[Any],
-    ) -> tuple[int, tuple[int, int] | None]: ...
+        self, nodes: _Buffer, count: int, depth: int, longest: int
+    ) -> tuple[bytes, bytes, int | None]: ...
+    def read_boards(self, nodes: _Buffer, count: int, boards: _Buffer) -> None: ...
+
+@final
+class Search:
+    nodes: int
+    is_over: bool
+    share: float
+    def __new__(
+        cls, puzzle: NativePuzzle, shortest: int, longest: int, prefix: bytes = b""
+    ) -> Self: ...
+    def run(self, most: int) -> list[tuple[bytes, _Outcome]]: ...

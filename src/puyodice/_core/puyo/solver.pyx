@@ -1,262 +1,298 @@
-# kernels: puyo/solver/solver.c
-"""A puzzle, ready to be searched: its turns, its goal, and the children of its nodes."""
+# kernels: puyo/solver/search.c puyo/solver/expand.c
+"""A puzzle and its exact search. _kernels/puyo/solver/search.h describes them."""
 
 cimport cython
-from cpython.pythread cimport PyThread_allocate_lock, PyThread_free_lock, PyThread_type_lock
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from cpython.pythread cimport (
+    PyThread_acquire_lock,
+    PyThread_allocate_lock,
+    PyThread_free_lock,
+    PyThread_release_lock,
+)
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
-from puyodice._core.dispatch cimport backend_number
+from puyodice._core.dispatch cimport backend_name
 from puyodice._core.memory cimport Borrowed
-from puyodice._core.puyo cimport flood
-from puyodice._core.puyo.barren cimport LOCKS
-from puyodice._core.puyo.engine cimport Engine
-from puyodice._core.puyo.field cimport pack_field, unpack_field
-from puyodice._core.puyo.goals cimport (
-    PD_PUYOS_IN_TOTAL,
-    Stock,
-    counts_allow,
-    pd_kinds,
-    pd_measure,
-    resolve_for_goal,
-)
-from puyodice._core.puyo.kernel cimport PD_BLOCK, pd_child_column, pd_fits
-from puyodice._core.puyo.nodes cimport (
-    PD_WON,
-    cells_of,
-    count_puyos,
-    drop_garbage,
-    expand_by_flood,
-    layout_for,
-    make_node,
-    pd_brood,
-    pd_solver_for,
-    pd_turn,
-    tally_of,
-)
-from puyodice._core.puyo.placing cimport is_distinct, place_on_cells, valid_pair
-from puyodice.capi cimport puyodice_field, puyodice_rules
+from puyodice._core.puyo.engine cimport Engine, choose_backend
+from puyodice._core.puyo.flood cimport backend as flood
+from puyodice._core.puyo.placing cimport drop_garbage_puyos, drop_pair
+from puyodice._core.puyo.tables cimport *
 
-cdef enum:
-    LEVEL_BYTES = 1 << 17
 
-PAIR_LIMIT = MAX_PAIRS
+cdef extern from "puyo/solver/search.h" nogil:
+    enum:
+        PD_MAX_PAIRS, PD_LOCKS
+
+    ctypedef struct pd_table:
+        uint8_t *nodes
+        size_t buckets, node_size
+        void **locks
+        int (*acquire)(void *, int) noexcept nogil
+        void (*release)(void *) noexcept nogil
+
+    ctypedef struct pd_puzzle:
+        puyodice_rules rules
+        const pd_solver *solver
+        pd_goal goal
+        pd_turn *turns
+        int pairs
+        uint8_t *root
+        size_t node_size
+        pd_table table
+
+    ctypedef struct pd_search:
+        const pd_puzzle *puzzle
+        const uint8_t *prefix
+        int prefix_length, shortest, longest, depth
+        size_t work, stored
+        uint64_t nodes
+
+    ctypedef struct pd_layer:
+        size_t made
+        uint8_t *nodes
+        uint32_t *origins
+        int64_t first_win
+
+    void pd_add_turn(pd_puzzle *, int, int)
+    bint pd_root_is_feasible(const pd_puzzle *, int, uint8_t *)
+    size_t pd_start_search(pd_search *, uint8_t *)
+    int pd_next_solution(pd_search *, uint8_t *, const uint8_t **)
+    double pd_share_done(const pd_search *)
+    bint pd_expand_layer(const pd_puzzle *, int, int, const uint8_t *, size_t, pd_layer *)
+
+PAIR_LIMIT = PD_MAX_PAIRS
+MEASURES = tuple([PD_MEASURE_NAMES[i].decode() for i in range(PD_MEASURES)])
+
+
+cdef inline void *checked(void *memory) except NULL:
+    if not memory:
+        raise MemoryError()
+    return memory
 
 
 @cython.final
-cdef class Search:
-    """A puzzle, and the table that all of its walks share.
+cdef class NativePuzzle:
+    """A puzzle, and the transposition table that all of its searches share.
 
-    A turn is (garbage for each column or None, pivot, child). `opening` is garbage that falls
-    before all turns, and may set off a chain. `backend` is used if the rules allow.
+    A turn is (garbage for each column or None, pivot, child). `first_garbage` falls before all
+    turns, and may set off a chain.
     """
 
+    cdef pd_puzzle puzzle
+    cdef Engine engine
+    cdef Borrowed table_memory
+    cdef int chosen
+    cdef readonly unsigned long long stored  # Nodes that went to the table in use.
+    cdef readonly object garbage_win  # (chains, score, cells), if `first_garbage` meets the goal.
+
     def __cinit__(
-        self, Engine engine not None, str backend not None, bytes cells not None, tuple goal,
-        opening, list turns not None,
+        self, Engine engine not None, bytes cells not None, tuple goal, first_garbage,
+        list turns not None,
     ):
-        cdef puyodice_rules without_hard = engine.rules
-        cdef int measure, depth
-        measure, self.goal.count, self.goal.exact, counted, cleared = goal
-        if (
-            <size_t>len(cells) != engine.size
-            or len(turns) > MAX_PAIRS
-            or not 0 <= measure <= PD_PUYOS_IN_TOTAL
-        ):
+        cdef pd_puzzle *puzzle = &self.puzzle
+        if <size_t>len(cells) != engine.size or len(turns) > PD_MAX_PAIRS:
             raise ValueError("the puzzle is out of range")
-        self.goal.measure = <pd_measure>measure
-        self.goal.counted = pd_kinds(counted[0], counted[1])
-        self.goal.cleared = pd_kinds(cleared[0], cleared[1])
-        without_hard.garbage = without_hard.garbage != 0
-        self.engine, self.pairs = engine, len(turns)
-        self.layout = layout_for(
-            &engine.rules,
-            pd_solver_for(backend_number(backend)) if pd_fits(&without_hard) else NULL,
+        measure, count, exact, counted, cleared = goal
+        puzzle.goal = pd_goal(
+            MEASURES.index(measure), count, exact,
+            pd_kinds(counted[0], counted[1]), pd_kinds(cleared[0], cleared[1]),
         )
-        self.batch = MAX_BATCH if self.layout.solver else max(
-            1, min(<size_t>MAX_BATCH, LEVEL_BYTES // (4 * engine.rules.width * self.node_size))
-        )
-        self.turns = <pd_turn *>checked(calloc(self.pairs + 1, sizeof(pd_turn)))
-        self.supplied = <Stock *>checked(calloc(self.pairs + 1, sizeof(Stock)))
-        self.root = <uint8_t *>checked(malloc(self.layout.node_size))
-        for depth in range(self.pairs):
-            garbage, pivot, child = turns[depth]
-            self.add_turn(depth, garbage, pivot, child)
-        self.open(cells, opening)
+        # The solver's kernel takes hard puyos, though that of batches does not.
+        puzzle.rules = engine.rules
+        puzzle.rules.garbage = engine.rules.garbage != 0
+        self.engine, self.chosen = engine, choose_backend(&puzzle.rules, engine.requested)
+        puzzle.rules, puzzle.solver = engine.rules, pd_solver_for(self.chosen, &flood.SOLVER)
+        puzzle.node_size = puzzle.table.node_size = puzzle.solver.node_size(&puzzle.rules)
+        puzzle.turns = <pd_turn *>checked(calloc(len(turns) + 1, sizeof(pd_turn)))
+        puzzle.root = <uint8_t *>checked(malloc(puzzle.node_size))
+        for garbage, pivot, child in tuple(turns):
+            if not pd_valid_pair(&puzzle.rules, pivot, child):
+                raise ValueError("the pair is out of range")
+            if garbage is not None:
+                self.read_garbage(garbage, puzzle.turns[puzzle.pairs].garbage)
+            pd_add_turn(puzzle, pivot, child)
+        self.make_root(cells, first_garbage)
 
     def __dealloc__(self):
-        if self.table.locks:
-            for i in range(LOCKS):
-                if self.table.locks[i]:
-                    PyThread_free_lock(self.table.locks[i])
-        free(self.table.locks)
-        free(self.turns)
-        free(self.supplied)
-        free(self.root)
+        for i in range(PD_LOCKS if self.puzzle.table.locks else 0):
+            if self.puzzle.table.locks[i]:
+                PyThread_free_lock(self.puzzle.table.locks[i])
+        free(self.puzzle.table.locks)
+        free(self.puzzle.turns)
+        free(self.puzzle.root)
 
-    cdef int read_garbage(self, garbage, uint16_t *counts) except -1:
-        cdef int column, total = 0
+    cdef read_garbage(self, garbage, uint16_t *counts):
         if not self.engine.rules.garbage:
             raise ValueError("the rules have no garbage")
         for column in range(self.engine.rules.width):
             counts[column] = min(<unsigned>garbage[column], <unsigned>self.engine.rules.height)
-            total += counts[column]
-        return total
 
-    cdef add_turn(self, int depth, garbage, int pivot, int child):
-        cdef pd_turn *turn = &self.turns[depth]
-        cdef Stock *supplied = &self.supplied[depth + 1]
-        cdef int placement, width = self.engine.rules.width
-        if not valid_pair(&self.engine.rules, pivot, child):
-            raise ValueError("the pair is out of range")
-        turn.pivot, turn.child, turn.is_first = pivot, child, depth == 0
-        for placement in range(4 * width):
-            if is_distinct(placement, pivot, child) and 0 <= pd_child_column(placement) < width:
-                turn.placement[turn.placements] = <uint8_t>placement
-                turn.placements += 1
-        supplied[0] = self.supplied[depth]
-        supplied.of[pivot] += 1
-        supplied.of[child] += 1
-        if garbage is not None:
-            supplied.of[0] += self.read_garbage(garbage, turn.garbage)
+    cdef tuple resolve(self, uint8_t *cells):
+        """(chains, score, cells), in place."""
+        cdef uint16_t chains = 0
+        cdef int64_t score = 0
+        cdef pd_outcomes out = pd_outcomes(&chains, &score, cells, NULL)
+        self.engine.ops.resolve_cells(&self.engine.rules, cells, 1, False, out)
+        return chains, score, cells[:self.engine.size]
 
-    cdef open(self, bytes board, garbage):
-        cdef flood.Flood state
-        cdef uint8_t cells[flood.MAX_CELLS]
-        cdef uint16_t counts[flood.MAX_WIDTH]
-        cdef int32_t tally = 0
-        memcpy(cells, <const char *>board, self.layout.cells)
-        flood.start(&state, &self.engine.rules)
-        if flood.load(&state, cells, False):
+    cdef make_root(self, bytes board, garbage):
+        cdef Rules rules = &self.puzzle.rules
+        cdef uint8_t cells[PD_MAX_CELLS]
+        cdef uint16_t counts[PD_MAX_WIDTH]
+        cdef int total = 0
+        memcpy(cells, <const char *>board, self.engine.size)
+        if flood.first_fault(rules, cells, 1, False):
             raise ValueError("the board is not valid")
         if garbage is not None:
             self.read_garbage(garbage, counts)
-            drop_garbage(&self.engine.rules, cells, counts)
-            if resolve_for_goal(&self.goal, &state, cells, &tally):
-                self.opening_win = state.steps, state.score, cells[:self.layout.cells]
-        make_node(&self.layout, cells, tally, 0, self.root)
+            drop_garbage_puyos(rules, cells, counts)
+            has_won = flood.meets_goal(rules, &self.puzzle.goal, cells, &total)
+            outcome = self.resolve(cells)
+            self.garbage_win = outcome if has_won else None
+        self.puzzle.solver.make_node(rules, cells, total, self.puzzle.root)
+
+    cdef tuple outcome(self, const uint8_t *node, int depth, int action):
+        cdef Rules rules = &self.puzzle.rules
+        cdef const pd_turn *turn = &self.puzzle.turns[depth]
+        cdef uint8_t cells[PD_MAX_CELLS]
+        self.puzzle.solver.read_node(rules, node, cells)
+        drop_garbage_puyos(rules, cells, turn.garbage)
+        drop_pair(rules, cells, action, turn.pivot, turn.child)
+        return self.resolve(cells)
+
+    @property
+    def backend(self):
+        return backend_name(self.chosen)
+
+    @property
+    def pairs(self):
+        return self.puzzle.pairs
 
     @property
     def node_size(self):
-        return self.layout.node_size
+        return self.puzzle.node_size
 
     @property
-    def is_vectorized(self):
-        return self.layout.solver != NULL
+    def has_locks(self):
+        return self.puzzle.table.locks != NULL
 
     def paths(self, int pairs):
         """At most this many ways to place the first pairs."""
         cdef double count = 1
-        for depth in range(min(pairs, self.pairs)):
-            count *= self.turns[depth].placements
+        for depth in range(min(pairs, self.puzzle.pairs)):
+            count *= self.puzzle.turns[depth].moves
         return count
 
-    def use_table(self, zeros, bint shared):
-        """Forgets the old table for this memory. No walk may be running."""
-        cdef size_t size = self.layout.node_size, buckets = len(zeros) // (2 * size)
-        if shared and not self.table.locks:
-            self.table.locks = <PyThread_type_lock *>checked(calloc(LOCKS, sizeof(void *)))
-            for i in range(LOCKS):
-                self.table.locks[i] = <PyThread_type_lock>checked(PyThread_allocate_lock())
-        self.table.nodes, self.table_memory, self.remembered = NULL, Borrowed(), 0
-        if buckets:
-            self.table.nodes = <uint8_t *>self.table_memory.write(zeros, 2 * buckets, size)
-        self.table.buckets, self.table.node_size = buckets, size
-
-    cdef void count_to_come(self, int depth, int last, Stock *to_come) noexcept nogil:
-        cdef int kind
-        for kind in range(flood.MAX_COLORS + 1):
-            to_come.of[kind] = self.supplied[last].of[kind] - self.supplied[depth].of[kind]
-
-    cdef bint has_hope(self, const uint8_t *node, int depth, int last) noexcept nogil:
-        cdef Stock present, to_come
-        count_puyos(&self.layout, node, &present)
-        self.count_to_come(depth, last, &to_come)
-        return counts_allow(
-            self.layout.rules, &self.goal, tally_of(&self.layout, node), &present, &to_come
-        )
-
-    cdef size_t stride_for(self, size_t count) noexcept nogil:
-        return (count + PD_BLOCK - 1) // PD_BLOCK * PD_BLOCK if self.layout.solver else count
-
-    cdef size_t expand(self, int depth, int last, pd_brood *brood, size_t *work) noexcept nogil:
-        """Returns how many children win."""
-        cdef const pd_turn *turn = &self.turns[depth]
-        cdef size_t size = self.layout.node_size, steps = 0, wins
-        cdef Stock to_come
-        self.count_to_come(depth + 1, last, &to_come)
-        brood.stride, brood.to_come = self.stride_for(brood.count), to_come.of
-        if self.layout.solver:
-            memset(brood.parents + brood.count * size, 0, (brood.stride - brood.count) * size)
-            work[0] += WORK_OF_A_CHILD * brood.stride * turn.placements
-            return self.layout.solver.expand(self.layout.rules, &self.goal, turn, brood)
-        wins = expand_by_flood(&self.layout, &self.goal, turn, brood, &steps)
-        work[0] += WORK_OF_A_CELL * (steps + brood.count) * size
-        return wins
-
-    cdef tuple outcome(self, const uint8_t *node, int depth, int placement):
-        """(chains, score, cells) of one move."""
-        cdef const puyodice_rules *rules = self.layout.rules
-        cdef const pd_turn *turn = &self.turns[depth]
-        cdef uint8_t cells[flood.MAX_CELLS]
-        cdef flood.Flood state
-        cdef puyodice_field field
-        cdef int64_t score
-        cells_of(&self.layout, node, cells)
-        drop_garbage(rules, cells, turn.garbage)
-        place_on_cells(rules, cells, placement, turn.pivot, turn.child)
-        if self.engine.kernel:
-            pack_field(rules, cells, &field)
-            chains = self.engine.kernel.field_simulate(rules, &field, &score)
-            unpack_field(rules, &field, cells)
-            return chains, score, cells[:self.layout.cells]
-        flood.start(&state, rules)
-        flood.load(&state, cells, False)
-        flood.resolve(&state)
-        flood.store(&state, cells)
-        return state.steps, state.score, cells[:self.layout.cells]
-
-    def first_node(self):
-        """The puzzle's node, or no bytes if counting shows that it has no solution."""
-        return self.root[:self.layout.node_size] if self.has_hope(self.root, 0, self.pairs) else b""
-
-    def children(self, nodes, size_t count, int depth, children, cells, placements, parents):
-        """Expands nodes from `first_node` or from here, and lists the children that are open.
-
-        Returns how many those are, and (parent, placement) of the first win or None. The outputs
-        need room for 4 * width children of each node; `parents` is int64.
-        """
-        if not 0 <= depth < self.pairs:
-            raise ValueError("the depth is out of range")
+    def use_table(self, zeros):
+        """Forgets the old table for this memory. No search may be running."""
+        cdef pd_table *table = &self.puzzle.table
+        cdef size_t buckets = len(zeros) // (2 * table.node_size)
         cdef Borrowed memory = Borrowed()
-        cdef const pd_turn *turn = &self.turns[depth]
-        cdef size_t size = self.layout.node_size, room = 4 * self.layout.rules.width * count
-        cdef const uint8_t *given = <const uint8_t *>memory.read(nodes, count, size)
-        cdef uint8_t *made = <uint8_t *>memory.write(children, room, size)
-        cdef uint8_t *boards = <uint8_t *>memory.write(cells, room, self.layout.cells)
-        cdef uint8_t *moves = <uint8_t *>memory.write(placements, room, 1)
-        cdef int64_t *origins = <int64_t *>memory.write(parents, room, 8)
-        cdef size_t first = 0, kept = 0, work = 0, i, index
-        cdef int p
-        cdef pd_brood brood
-        brood.parents = <uint8_t *>memory.scratch(self.batch, size)
-        brood.children = <uint8_t *>memory.scratch(self.batch * turn.placements, size)
-        brood.verdicts = <uint16_t *>memory.scratch(self.batch * turn.placements, 2)
-        brood.stamp = 0
-        while first < count:
-            brood.count = min(self.batch, count - first)
-            memcpy(brood.parents, given + first * size, brood.count * size)
-            self.expand(depth, self.pairs, &brood, &work)
-            for i in range(brood.count):
-                for p in range(turn.placements):
-                    index = p * brood.stride + i
-                    if brood.verdicts[index] == PD_WON:
-                        return kept, (first + i, turn.placement[p])
-                    if is_open(self, &brood, index, depth + 1, self.pairs):
-                        memcpy(made + kept * size, brood.children + index * size, size)
-                        cells_of(&self.layout, made + kept * size, boards + kept * self.engine.size)
-                        moves[kept], origins[kept] = turn.placement[p], first + i
-                        kept += 1
-            first += brood.count
-        return kept, None
+        table.nodes = <uint8_t *>memory.write(zeros, 2 * buckets, table.node_size)
+        table.buckets, self.table_memory, self.stored = buckets, memory, 0
+
+    def add_locks(self):
+        """Lets threads share the table. No search may be running."""
+        cdef pd_table *table = &self.puzzle.table
+        table.acquire, table.release = PyThread_acquire_lock, PyThread_release_lock
+        if not table.locks:
+            table.locks = <void **>checked(calloc(PD_LOCKS, sizeof(void *)))
+            for i in range(PD_LOCKS):
+                table.locks[i] = checked(PyThread_allocate_lock())
+
+    cpdef bytes root(self, int longest):
+        """The puzzle's node, or no bytes if counting shows that so many pairs cannot solve it."""
+        cdef uint8_t cells[PD_MAX_CELLS]
+        if not 0 <= longest <= self.puzzle.pairs:
+            raise ValueError("the length is out of range")
+        is_feasible = pd_root_is_feasible(&self.puzzle, longest, cells)
+        return self.puzzle.root[:self.puzzle.node_size if is_feasible else 0]
+
+    def children(self, nodes, size_t count, int depth, int longest):
+        """Of nodes from `root` or from here: the open children, their uint32 origins, and the
+        origin of the first child that wins, or None."""
+        if not (0 <= depth < longest <= self.puzzle.pairs and count < 1 << 24):
+            raise ValueError("the layer is out of range")
+        cdef Borrowed memory = Borrowed()
+        cdef size_t size = self.puzzle.node_size, room = count * self.puzzle.turns[depth].moves
+        cdef const uint8_t *parents = <const uint8_t *>memory.read(nodes, count, size)
+        cdef pd_layer layer
+        layer.nodes = <uint8_t *>memory.scratch(room, size)
+        layer.origins = <uint32_t *>memory.scratch(room, sizeof(uint32_t))
+        with nogil:
+            if not pd_expand_layer(&self.puzzle, depth, longest, parents, count, &layer):
+                raise MemoryError()
+        origins = (<char *>layer.origins)[:layer.made * sizeof(uint32_t)]
+        win = None if layer.first_win < 0 else layer.first_win
+        return layer.nodes[:layer.made * size], origins, win
+
+    def read_boards(self, nodes, size_t count, boards):
+        cdef Borrowed memory = Borrowed()
+        cdef const uint8_t *given = <const uint8_t *>memory.read(nodes, count, self.node_size)
+        cdef uint8_t *cells = <uint8_t *>memory.write(boards, count, self.engine.size)
+        cdef size_t size = self.puzzle.node_size, i
+        with nogil:
+            for i in range(count):
+                self.puzzle.solver.read_node(
+                    &self.puzzle.rules, given + i * size, cells + i * self.engine.size
+                )
+
+
+@cython.final
+cdef class Search:
+    """The solutions of `shortest` to `longest` pairs that start with `prefix`, in order."""
+
+    cdef pd_search search
+    cdef NativePuzzle owner
+    cdef bytes prefix
+    cdef uint8_t *space
+
+    def __cinit__(
+        self, NativePuzzle puzzle not None, int shortest, int longest, bytes prefix not None=b""
+    ):
+        cdef pd_search *search = &self.search
+        if not (0 < shortest <= longest <= puzzle.puzzle.pairs and len(prefix) <= longest):
+            raise ValueError("the lengths are out of range")
+        self.owner, self.prefix = puzzle, prefix
+        search.puzzle, search.prefix, search.prefix_length = &puzzle.puzzle, prefix, len(prefix)
+        search.shortest, search.longest, search.depth = shortest, longest, -1
+        if puzzle.root(longest):
+            self.space = <uint8_t *>checked(malloc(pd_start_search(search, NULL)))
+            pd_start_search(search, self.space)
+
+    def __dealloc__(self):
+        free(self.space)
+
+    @property
+    def is_over(self):
+        return self.search.depth < 0
+
+    @property
+    def share(self):
+        """How much is done, from 0 to 1."""
+        return pd_share_done(&self.search)
+
+    @property
+    def nodes(self):
+        """How many have been expanded."""
+        return self.search.nodes
+
+    def run(self, Py_ssize_t most):
+        """Works for a few milliseconds. Returns at most `most` of (actions, last outcome)."""
+        cdef uint8_t path[PD_MAX_PAIRS]
+        cdef const uint8_t *parent
+        cdef list found = []
+        cdef int length
+        self.search.work = self.search.stored = 0
+        while len(found) < most:
+            with nogil:
+                length = pd_next_solution(&self.search, path, &parent)
+            if not length:
+                break
+            found.append((path[:length], self.owner.outcome(parent, length - 1, path[length - 1])))
+        self.owner.stored += self.search.stored
+        if self.search.depth < 0:
+            free(self.space)
+            self.space = NULL
+        return found

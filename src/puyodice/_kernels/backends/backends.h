@@ -12,7 +12,7 @@
 #define PD_BACKEND_SSE2 2
 #define PD_BACKEND_NEON 3
 #define PD_BACKEND_PORTABLE 4
-enum { PD_BACKENDS = 5, PD_NO_BACKEND = -1 };
+enum { PD_BACKENDS = 5, PD_FLOOD = -1 };
 
 /* Lists the back ends that this CPU can run, best first, and returns how many. */
 int pd_runnable_backends(int *runnable);
@@ -29,12 +29,13 @@ const char *pd_backend_name(int backend);
 #define PD_TABLE_LIST(type) NULL, NULL, NULL, NULL, &type##_portable
 #endif
 
-/* For a struct `type`, declares `type_for(backend)`, which gives NULL for PD_NO_BACKEND. */
+/* For a struct `type`, declares `type_for(backend, flood)`. The flood fill's tables are made in
+ * Cython, so the caller brings the one for PD_FLOOD. */
 #define PD_DECLARE_TABLES(type)                                        \
     extern const type PD_TABLE_NAMES(type);                            \
-    PD_INLINE const type *type##_for(int backend) {                    \
+    PD_INLINE const type *type##_for(int backend, const type *flood) { \
         const type *const tables[PD_BACKENDS] = {PD_TABLE_LIST(type)}; \
-        return backend == PD_NO_BACKEND ? NULL : tables[backend];      \
+        return backend == PD_FLOOD ? flood : tables[backend];          \
     }
 
 #endif

@@ -23,11 +23,11 @@
 LOGIC(any_of, OR(OR(a, b), c))
 LOGIC(all_of, AND(AND(a, b), c))
 LOGIC(some_but_not_all, OR(XOR(a, b), XOR(a, c)))
-LOGIC(parity_of, XOR(XOR(a, b), c))
-LOGIC(most_of, OR(AND(a, b), AND(XOR(a, b), c)))
-LOGIC(first_or_both_others, OR(a, AND(b, c)))
-LOGIC(first_two_or_third, OR(AND(a, b), c))
-LOGIC(first_and_either_other, AND(a, OR(b, c)))
+LOGIC(parity, XOR(XOR(a, b), c))
+LOGIC(majority, OR(AND(a, b), AND(XOR(a, b), c)))
+LOGIC(or_and, OR(a, AND(b, c)))
+LOGIC(and_or, OR(AND(a, b), c))
+LOGIC(and_either, AND(a, OR(b, c)))
 LOGIC(first_where_others_equal, WITHOUT(a, XOR(b, c)))
 LOGIC(third_where_others_equal, WITHOUT(c, XOR(a, b)))
 LOGIC(first_or_not_second, OR(a, WITHOUT(c, b))) /* with c all ones */
@@ -42,6 +42,7 @@ PD_INLINE lanes raised(lanes bits) { return lanes_add(bits, bits); }
 PD_INLINE lanes lowered(lanes bits) { return lanes_shr(bits, 1); }
 PD_INLINE lanes one_if_any(lanes bits) { return lanes_min(bits, lanes_splat(1)); }
 PD_INLINE lanes above(lanes v, int limit) { return lanes_greater(v, lanes_splat(limit)); }
+PD_INLINE lanes where_zero(lanes v) { return lanes_greater(lanes_splat(1), v); }
 PD_INLINE lanes where(lanes mask, int value) { return lanes_and(mask, lanes_splat(value)); }
 
 #ifndef lanes_popcount

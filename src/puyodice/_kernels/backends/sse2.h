@@ -29,6 +29,9 @@ typedef __m128i lanes;
 #define lanes_load_pieces(from, stride) ((void)(stride), lanes_load(from))
 #define lanes_store_piece(to, v, piece) lanes_store(to, v)
 
+#define lanes_nonzero(v) \
+    (uint32_t) _mm_movemask_epi8(_mm_packs_epi16(lanes_greater(v, lanes_splat(0)), lanes_splat(0)))
+
 PD_INLINE int lanes_any(lanes v) {
     return _mm_movemask_epi8(_mm_cmpeq_epi8(v, _mm_setzero_si128())) != 0xFFFF;
 }

@@ -2,8 +2,8 @@
 
 from puyodice._base.errors import InputError, whole_number
 from puyodice._core.backend import FLOOD
-from puyodice._core.puyo import enumeration, sampling
-from puyodice._core.puyo.flood import COLOR_LIMIT
+from puyodice._core.puyo import spaces
+from puyodice._core.puyo.engine import COLOR_LIMIT
 from puyodice._problems.counterexample import Counterexample, shrunk
 from puyodice._problems.engines import Difference, Halt
 from puyodice._problems.puyo.target import PuyoTarget
@@ -37,20 +37,20 @@ class BoardSpace(Space):
         at_once = max(1, (on_flood if FLOOD in self.engines else on_kernel) // self._tile)
         if self.sample:
             return -(-self.sample.cases // self._tile), at_once
-        return enumeration.measure(engine_for(self.rules))[0], at_once
+        return spaces.measure(engine_for(self.rules))[0], at_once
 
     @property
     def _tile(self) -> int:
         engine = engine_for(self.rules)
-        return sampling.tile_size(engine) if self.sample else enumeration.measure(engine)[1]
+        return spaces.tile_size(engine) if self.sample else spaces.measure(engine)[1]
 
     def visit(self, first: int, stop: int, halt: Halt) -> Visited:
         engine, sample = engine_for(self.rules), self.sample
         if sample:
             first, stop = first * self._tile, min(stop * self._tile, sample.cases)
-            found, cells = sampling.visit(engine, sample.seed, first, stop, self.verify, halt)
+            found, cells = spaces.visit_sample(engine, sample.seed, first, stop, self.verify, halt)
         else:
-            found, cells = enumeration.visit(engine, first, stop, self.verify, halt)
+            found, cells = spaces.visit_units(engine, first, stop, self.verify, halt)
         tally = {
             k: (count, str(board_of(witness, self.rules))) for k, (count, witness) in found.items()
         }

@@ -4,14 +4,13 @@ import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
-from puyodice._base.errors import InputError, brief, whole_number
-from puyodice._core.backend import choose
-from puyodice._core.puyo.solver import PAIR_LIMIT, Search
+from puyodice._base.errors import InputError, brief, optional_function, whole_number
+from puyodice._core.puyo.solver import PAIR_LIMIT, NativePuzzle
 from puyodice.puyo._board import Board, _placement, checked_board
 from puyodice.puyo._pairs import Garbage, Queue, checked_steps
 from puyodice.puyo._puzzle import ALL, COLORS, Goal, Solution
 from puyodice.puyo._rules import GARBAGE, HARD, Rules, codes, name_of
-from puyodice.puyo._search.walks import Found, every_solution, of_one_pair
+from puyodice.puyo._search.exact import Found, every_solution, of_one_pair
 
 Turn = tuple[Sequence[int] | None, int, int]
 """The garbage before a pair, and the codes of its pivot and its child."""
@@ -19,17 +18,6 @@ Turn = tuple[Sequence[int] | None, int, int]
 DEFAULT_TABLE_MB = 256
 TABLE_MB_LIMIT = min(65_536, sys.maxsize >> 21)
 
-# In the order of the core's pd_measure.
-_MEASURES = (
-    None,
-    "chain_length",
-    "colours_in_one_step",
-    "puyos_in_one_step",
-    "groups_in_one_step",
-    "size_of_one_group",
-    "colours_in_total",
-    "puyos_in_total",
-)
 _LONG_QUEUE = 8
 _ANY_COLOR = -1
 _KINDS = {None: (0, False), ALL: (_ANY_COLOR, True), COLORS: (_ANY_COLOR, False)}
@@ -57,24 +45,22 @@ def solve(
     `progress` is called with the share of the search that is done, from 0 to 1.
     """
     steps = _checked_steps(queue, checked_board(board).rules)
-    search = search_for(board, steps, goal)
+    puzzle = native_puzzle(board, steps, goal)
     table_bytes = whole_number("table_mb", table_mb, 0, TABLE_MB_LIMIT) << 20
     if threads is not None:
         threads = whole_number("threads", threads, 1)
-    if progress is not None and not callable(progress):
-        raise InputError(f"progress must be a function, not {brief(progress)}")
-    progress = progress or _ignore
-    if search.opening_win:
-        return _solutions(board, iter([(b"", search.opening_win)]), progress)
-    if prove and search.pairs == 1:
-        return _solutions(board, of_one_pair(search), progress)
+    progress = optional_function("progress", progress) or _ignore
+    if puzzle.garbage_win:
+        return _solutions(board, iter([(b"", puzzle.garbage_win)]), progress)
+    if prove and puzzle.pairs == 1:
+        return _solutions(board, of_one_pair(puzzle), progress)
     if prove:
-        probes = _probes(board, steps, search.pairs) if search.pairs > _LONG_QUEUE else {}
-        found = every_solution(search, probes, threads, table_bytes, progress)
+        probes = _probes(board, steps, puzzle.pairs) if puzzle.pairs > _LONG_QUEUE else {}
+        found = every_solution(puzzle, probes, threads, table_bytes, progress)
         return _solutions(board, found, progress)
-    from puyodice.puyo._search.guess import one_solution
+    from puyodice.puyo._search.heuristic import one_solution
 
-    found = one_solution(search, board.rules, threads, table_bytes, progress)
+    found = one_solution(puzzle, board.rules, threads, table_bytes, progress)
     return _solutions(board, found, progress)
 
 
@@ -93,24 +79,22 @@ def _checked_steps(queue: Queue, rules: Rules) -> Sequence[str | Garbage]:
     return checked_steps(queue, rules)
 
 
-def search_for(board: Board, steps: Sequence[str | Garbage], goal: Goal | None) -> Search:
+def native_puzzle(board: Board, steps: Sequence[str | Garbage], goal: Goal | None) -> NativePuzzle:
     rules = board.rules
-    opening = steps[0].counts if isinstance(steps[0], Garbage) else None
-    turns = _turns(steps[1:] if opening else steps, rules)
+    first_garbage = steps[0].counts if isinstance(steps[0], Garbage) else None
+    turns = _turns(steps[1:] if first_garbage else steps, rules)
     if len(turns) > PAIR_LIMIT:
         raise InputError(f"an exact search takes at most {PAIR_LIMIT} pairs, not {len(turns):,}")
     if not isinstance(goal, Goal):
         raise InputError(f"the goal must be a puyo.Goal, not {brief(goal)}")
     native_goal = (
-        _MEASURES.index("chain_length" if goal.chains else goal.measure),
+        "chain_length" if goal.chains else goal.measure or "",
         goal.chains or goal.count or 0,
         bool(goal.exact),
         _kinds(goal.of or COLORS, "count", rules),
         _kinds(goal.clear, "clear", rules),
     )
-    # A board with hard puyos has the flood fill, though this search has a kernel for them.
-    backend = choose() if rules.hard else board._engine.backend
-    return Search(board._engine, backend, board._cells, native_goal, opening, turns)
+    return NativePuzzle(board._engine, board._cells, native_goal, first_garbage, turns)
 
 
 def _turns(steps: Sequence[str | Garbage], rules: Rules) -> list[Turn]:
@@ -140,7 +124,7 @@ def _probes(board: Board, steps: Sequence[str | Garbage], pairs: int) -> dict[in
         move, board = next((child for child in children if not child[1].dead), (None, board))
         if move is None:
             break
-        path.append(4 * move.column + move.rotation)
+        path.append(move.action)
     return {n: bytes(path[: n - free]) for n in range(free, min(pairs, len(path) + free) + 1)}
 
 

@@ -1,10 +1,10 @@
 """The weights of the native evaluation. bench/tune.py finds them.
 
 Each has a value for the start of a game and one for its end, and moves evenly between them. A step
-of a chain is worth about 400. The order is that of _kernels/puyo/beam/appraisal.h.
+of a chain is worth about 400.
 """
 
-Weights = tuple[tuple[int, int], ...]
+Weights = dict[str, tuple[int, int]]
 
 # For the longest chain from a known queue, and for the best score from an unknown one.
 _TABLE = {
@@ -15,7 +15,7 @@ _TABLE = {
     "diagonal": ((5, 16), (-12, 10)),  # corner to corner
     "gapped": ((29, 11), (15, -4)),  # one cell apart in a column
     "lone": ((-37, -33), (-47, -23)),  # none of these
-    "open": ((-29, -39), (-31, -45)),  # joined, and next to an empty cell
+    "exposed": ((-29, -39), (-31, -45)),  # joined, and next to an empty cell
     # The same, of what is left when the best trigger has been fired.
     "rest_stacked": ((20, 25), (32, 35)),
     "rest_abreast": ((62, 42), (77, 59)),
@@ -23,7 +23,7 @@ _TABLE = {
     "rest_diagonal": ((9, 9), (11, 9)),
     "rest_gapped": ((-24, 3), (-26, 3)),
     "rest_lone": ((-10, -1), (-22, -35)),
-    "rest_open": ((44, 23), (42, 9)),
+    "rest_exposed": ((44, 23), (42, 9)),
     # The shape.
     "column_0": ((48, 63), (45, 61)),  # its height
     "column_1": ((0, 23), (-2, 31)),
@@ -33,7 +33,7 @@ _TABLE = {
     "column_5": ((4, 3), (-15, 3)),
     "puyos": ((30, -1), (3, -15)),
     "spread": ((3, -3), (1, -7)),  # squared distances from the mean height
-    "steps": ((-19, -10), (-17, -3)),  # differences between neighbours
+    "bumpiness": ((-19, -10), (-17, -3)),  # differences between neighbours
     "wells": ((-58, -45), (-57, -62)),  # depths below both neighbours
     "walled_off": ((-43, -39), (-28, -2)),  # empty cells out of reach
     "crowding": ((-31, -3), (-13, -10)),  # the last rows before death
@@ -45,7 +45,7 @@ _TABLE = {
     "trigger_room": ((3, -8), (2, -9)),  # free cells beside it
     "trigger_at_wall": ((-4, 26), (-2, 33)),
     "rest_puyos": ((2, 3), (-22, -40)),
-    "rest_steps": ((-13, -5), (-8, -1)),
+    "rest_bumpiness": ((-13, -5), (-8, -1)),
     "no_trigger": ((0, 0), (0, 0)),
     # Only for the shortlist.
     "inherited": ((283, 267), (204, 212)),  # the parent's trigger, in 256ths
@@ -54,9 +54,8 @@ _TABLE = {
     "burn": ((-556, -465), (-560, -470)),  # each step that the pair sets off
 }
 
-NAMES = tuple(_TABLE)
-FOR_LENGTH: Weights = tuple(weight for weight, _ in _TABLE.values())
-FOR_SCORE: Weights = tuple(weight for _, weight in _TABLE.values())
+FOR_LENGTH: Weights = {name: weight for name, (weight, _) in _TABLE.items()}
+FOR_SCORE: Weights = {name: weight for name, (_, weight) in _TABLE.items()}
 
 # Added to FOR_LENGTH for a queue that could fill the board several times. It then pays to pop what
 # is of no use, to waste no puyo on a group of five, and to end with a trigger by the spawn column:
@@ -81,8 +80,8 @@ _WITH_PLENTY = {
 def for_length(puyos: int, room: int) -> Weights:
     """The weights for a queue of that many puyos, on a board with that many empty cells."""
     plenty = min(max(puyos - room, 0) / (2 * room), 1)
-    changes = (_WITH_PLENTY.get(name, (0, 0)) for name in NAMES)
-    return tuple(
-        (early + int(plenty * more_early), late + int(plenty * more_late))
-        for (early, late), (more_early, more_late) in zip(FOR_LENGTH, changes, strict=True)
-    )
+    weights = dict(FOR_LENGTH)
+    for name, (more_early, more_late) in _WITH_PLENTY.items():
+        early, late = weights[name]
+        weights[name] = early + int(plenty * more_early), late + int(plenty * more_late)
+    return weights

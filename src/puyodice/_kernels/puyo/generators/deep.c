@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#include "puyo/kernel.h"
+#include "arena.h"
+#include "puyo/rules.h"
 #include "wedge.h"
 
 enum {
@@ -270,35 +271,29 @@ static void write_cells(context *s, board *b, uint8_t *cells) {
         for (int c = 0; c < width; c++) *cells++ = names[first[c * across + row]];
 }
 
-static void *take(uint8_t *scratch, size_t *used, size_t bytes) {
-    const size_t start = *used;
-    *used += (bytes + 63) / 64 * 64;
-    return scratch ? scratch + start : NULL;
-}
-
-/* Returns the bytes that it used, or would use if `scratch` is NULL. */
+/* Returns the bytes that it takes. */
 static size_t lay_out(search *z, const puyodice_rules *rules, uint8_t *scratch) {
     context *s = &z->context;
     const size_t size = (size_t)(rules->width * rules->height);
-    size_t used = 0;
+    pd_arena arena = {scratch, 0};
     s->rules = *rules;
     s->visible = rules->height - rules->hidden;
     s->stride = (rules->height + 2 + 15) / 16 * 16;
     const size_t padded = (size_t)((rules->width + 2 * MARGIN) * s->stride);
     s->board_bytes = sizeof(board) + padded;
-    s->shown = take(scratch, &used, padded);
-    s->twos = take(scratch, &used, padded);
-    s->seeds = take(scratch, &used, padded);
-    s->queue = take(scratch, &used, size * sizeof *s->queue);
-    z->trial = take(scratch, &used, s->board_bytes);
-    z->draft = take(scratch, &used, s->board_bytes);
+    s->shown = pd_take(&arena, padded);
+    s->twos = pd_take(&arena, padded);
+    s->seeds = pd_take(&arena, padded);
+    s->queue = pd_take(&arena, size * sizeof *s->queue);
+    z->trial = pd_take(&arena, s->board_bytes);
+    z->draft = pd_take(&arena, s->board_bytes);
     for (int i = 0; i < 2; i++) {
         ladder *l = i ? &z->work : &z->kept;
-        l->board = take(scratch, &used, s->board_bytes);
-        l->holes = take(scratch, &used, size * sizeof *l->holes);
-        l->ends = take(scratch, &used, (size + 1) * sizeof *l->ends);
+        l->board = pd_take(&arena, s->board_bytes);
+        l->holes = pd_take(&arena, size * sizeof *l->holes);
+        l->ends = pd_take(&arena, (size + 1) * sizeof *l->ends);
     }
-    return used;
+    return arena.used;
 }
 
 size_t pd_deep_scratch(const puyodice_rules *rules) {

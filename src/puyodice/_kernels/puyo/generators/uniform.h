@@ -95,11 +95,11 @@ static void sample_column(streams *s, const puyodice_rules *rules, uint16_t (*co
 static void sample(const puyodice_rules *rules, uint64_t stream, size_t count, pd_block *blocks) {
     PD_ALIGNED streams s;
     for (int i = 0; i < PD_BLOCK; i++) {
-        const uint64_t first = mix(stream += GOLDEN), second = mix(stream += GOLDEN);
+        const uint64_t first = pd_draw(&stream), second = pd_draw(&stream);
         s.a[i] = (uint32_t)first, s.b[i] = (uint32_t)(first >> 32), s.c[i] = (uint32_t)second;
     }
     s.counter = 1;
-    for (size_t block = 0; block < count; block++) {
+    for (size_t block = 0; block * PD_BLOCK < count; block++) {
         memset(blocks + block, 0, sizeof *blocks);
         for (int c = 0; c < rules->width; c++) sample_column(&s, rules, blocks[block].lanes[c]);
     }

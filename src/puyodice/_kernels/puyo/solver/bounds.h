@@ -1,6 +1,8 @@
 /* Pruning by columns. A puyo never leaves its column, and a group spans neighbouring columns with
  * a puyo in each. So the count of a colour in each column bounds what that colour can still do,
  * even if each puyo `to_come` went wherever it helped most. */
+#pragma once
+#include "measuring.h"
 
 PD_INLINE lanes larger(lanes a, lanes b) { return lanes_sub(lanes_add(a, b), lanes_min(a, b)); }
 

@@ -1,90 +1,80 @@
-/* A puzzle's goal, on a vector of boards. */
+/* A puzzle's goal, and whether counts of puyos still allow it. */
+#pragma once
+#include "puyo/rules.h"
 
-PD_APART void find_color(lanes *cells, const boards *b, int color) {
-    const column all = spread_color(lanes_splat(color));
-    EACH_COLUMN(c) cells[c] = matching(ALL_LANES, b->column[c], all);
+/* With the names that puyo.Goal takes. Those from PD_COLORS_IN_TOTAL on keep a running total. */
+#define PD_EACH_MEASURE(X)                      \
+    X(PD_NO_MEASURE, "")                        \
+    X(PD_CHAIN_LENGTH, "chain_length")          \
+    X(PD_COLORS_IN_STEP, "colours_in_one_step") \
+    X(PD_PUYOS_IN_STEP, "puyos_in_one_step")    \
+    X(PD_GROUPS_IN_STEP, "groups_in_one_step")  \
+    X(PD_GROUP_SIZE, "size_of_one_group")       \
+    X(PD_COLORS_IN_TOTAL, "colours_in_total")   \
+    X(PD_PUYOS_IN_TOTAL, "puyos_in_total")
+
+enum { PD_EACH_MEASURE(PD_CONSTANT) PD_MEASURES };
+PD_UNUSED static const char *const PD_MEASURE_NAMES[] = {PD_EACH_MEASURE(PD_NAME)};
+
+enum { PD_ANY_COLOR = -1 };
+
+/* One colour, PD_ANY_COLOR or none (0); and whether garbage and hard puyos belong too. */
+typedef struct {
+    int color, garbage;
+} pd_kinds;
+
+typedef struct {
+    int measure, count, exact;
+    pd_kinds counted, cleared;
+} pd_goal;
+
+/* Puyos of each kind: 0 is garbage and hard puyos, and the others are colours. */
+typedef struct {
+    int of[PD_MAX_COLORS + 1];
+} pd_counts;
+
+PD_INLINE int pd_includes(pd_kinds kinds, int kind) {
+    return kind ? kinds.color == PD_ANY_COLOR || kinds.color == kind : kinds.garbage;
 }
 
-PD_APART void find_kinds(lanes *cells, const boards *b, pd_kinds kinds) {
-    const lanes garbage = kinds.garbage ? ALL_LANES : NO_LANES;
-    if (kinds.color > 0) find_color(cells, b, kinds.color);
-    else EACH_COLUMN(c) cells[c] = kinds.color ? occupied(b->column[c]) : NO_LANES;
-    EACH_COLUMN(c) cells[c] = choose_first_if(garbage, cells[c], garbage_or_hard(b->column[c]));
+static inline pd_counts pd_count_kinds(const puyodice_rules *rules, const uint8_t *cells) {
+    pd_counts counts = {{0}};
+    for (size_t i = 0; i < pd_cells(rules); i++)
+        if (cells[i]) counts.of[cells[i] <= PD_MAX_COLORS ? cells[i] : 0]++;
+    return counts;
 }
 
-/* No lane can count as far as 2^15 - 1, so a higher count may stand at that. */
-PD_INLINE int count_in_a_lane(const pd_goal *goal) {
-    return goal->count < 0x7FFF ? goal->count : 0x7FFF;
-}
-
-PD_INLINE lanes falls_short(lanes value, const pd_goal *goal) {
-    return lanes_greater(lanes_splat(count_in_a_lane(goal)), value);
-}
-
-/* All ones where `value` is what the goal asks for. */
-PD_INLINE lanes reaches(lanes value, const pd_goal *goal) {
-    const lanes enough = lanes_without(ALL_LANES, falls_short(value, goal));
-    return goal->exact ? lanes_without(enough, above(value, count_in_a_lane(goal))) : enough;
-}
-
-/* Bit k is set where one of `cells` has colour k. */
-PD_APART lanes colors_among(const lanes *cells, const boards *b) {
-    lanes colors = NO_LANES;
-    for (int color = 1; color <= PD_COLORS; color++) {
-        lanes found = NO_LANES, of_color[PD_WIDTH];
-        find_color(of_color, b, color);
-        EACH_COLUMN(c) found = first_or_both_others(found, of_color[c], cells[c]);
-        colors = lanes_or(colors, where(above(found, 0), 1 << color));
+/* False only if the goal is out of reach however the puyos are arranged. `total` is the goal's
+ * running total: a count of puyos, or a bit for each colour. */
+static inline int pd_is_feasible(const puyodice_rules *rules, const pd_goal *goal, int total,
+                                 const pd_counts *present, const pd_counts *to_come) {
+    int groups = 0, puyos = 0, largest = 0, most = 0;
+    uint32_t poppable = 0;
+    for (int color = 1; color <= rules->colors; color++) {
+        const int supply = present->of[color] + to_come->of[color];
+        if (supply < rules->pop) {
+            if (present->of[color] && pd_includes(goal->cleared, color)) return 0;
+            continue;
+        }
+        poppable |= 1u << color;
+        if (!pd_includes(goal->counted, color)) continue;
+        groups += supply / rules->pop, puyos += supply;
+        largest = supply > largest ? supply : largest;
     }
-    return colors;
-}
+    if (!poppable)
+        return goal->measure == PD_NO_MEASURE && !(goal->cleared.garbage && present->of[0]);
+    if (goal->counted.garbage) puyos += present->of[0] + to_come->of[0];
 
-PD_APART lanes count_of(const lanes *cells) {
-    lanes count = NO_LANES;
-    for (int c = 0; c < PD_WIDTH; c++) count = lanes_add(count, lanes_popcount(cells[c]));
-    return count;
-}
-
-/* Not zero where the groups that make up `cells` meet a goal about their number or size. */
-PD_APART lanes groups_meet(const pd_goal *goal, const pops *s, lanes *cells) {
-    lanes left = count_of(cells), groups = NO_LANES, sized = NO_LANES;
-    /* Fewer than eight cells can only be one group. */
-    while (lanes_any(above(left, 2 * PD_POP - 1))) {
-        const lanes size = take_group(s, cells);
-        groups = lanes_add(groups, one_if_any(size));
-        sized = first_or_both_others(sized, above(size, 0), reaches(size, goal));
-        left = lanes_sub(left, size);
-    }
-    if (goal->measure == PD_GROUP_SIZE)
-        return first_or_both_others(sized, above(left, 0), reaches(left, goal));
-    return reaches(lanes_add(groups, one_if_any(left)), goal);
-}
-
-/* The tally after a step that removes `gone`. For a measure of one step, it is 1 once met. */
-PD_APART lanes tally_step(const pd_goal *goal, lanes tally, const boards *b, const pops *s,
-                        const lanes *gone) {
-    lanes cells[PD_WIDTH], met;
-    if (goal->measure == PD_COLORS_IN_TOTAL) return lanes_or(tally, colors_among(gone, b));
-    find_kinds(cells, b, goal->counted);
-    EACH_COLUMN(c) cells[c] = lanes_and(cells[c], gone[c]);
-    if (goal->measure == PD_PUYOS_IN_TOTAL) return lanes_add(tally, count_of(cells));
-    if (goal->measure == PD_PUYOS_IN_STEP) {
-        met = reaches(count_of(cells), goal);
-    } else if (goal->measure == PD_COLORS_IN_STEP) {
-        met = reaches(lanes_popcount(colors_among(gone, b)), goal);
-    } else {
-        EACH_COLUMN(c) cells[c] = lanes_and(cells[c], s->popped[c]);
-        met = groups_meet(goal, s, cells);
-    }
-    return first_or_both_others(tally, met, one_if_any(in_any_column(s->popped)));
-}
-
-/* All ones where a chain that ends with this tally meets the goal's measure. */
-PD_INLINE lanes measure_is_met(const pd_goal *goal, lanes tally) {
     switch (goal->measure) {
     case PD_CHAIN_LENGTH:
-    case PD_PUYOS_IN_TOTAL: return reaches(tally, goal);
-    case PD_COLORS_IN_TOTAL: return reaches(lanes_popcount(tally), goal);
-    default: return above(tally, 0);
+    case PD_GROUPS_IN_STEP: most = groups; break;
+    case PD_COLORS_IN_STEP: most = (int)pd_count_bits(poppable); break;
+    case PD_PUYOS_IN_STEP: most = puyos; break;
+    case PD_GROUP_SIZE: most = largest; break;
+    case PD_PUYOS_IN_TOTAL: most = total + puyos; break;
+    case PD_COLORS_IN_TOTAL:
+        most = (int)pd_count_bits(poppable | (uint32_t)total);
+        total = (int)pd_count_bits((uint32_t)total);
     }
+    return most >= goal->count && !(goal->exact && total > goal->count);
 }

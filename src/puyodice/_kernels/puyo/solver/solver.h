@@ -1,72 +1,42 @@
-/* What a back end offers to the puzzle solver: every child of a batch of nodes, and its verdict.
- * The rules must fit the kernel, except that they may have hard puyos. */
-#ifndef PD_SOLVER_H
-#define PD_SOLVER_H
+/* What every back end offers to the puzzle solver: its nodes, and their children. The kernel's
+ * table is in expand.c, for rules that fit it but for hard puyos. */
+#pragma once
+#include "goal.h"
+#include "puyo/engine.h"
 
-#include "puyo/kernel.h"
-
-typedef enum {
-    PD_NO_MEASURE,
-    PD_CHAIN_LENGTH,
-    PD_COLORS_IN_STEP,
-    PD_PUYOS_IN_STEP,
-    PD_GROUPS_IN_STEP,
-    PD_GROUP_SIZE,
-    PD_COLORS_IN_TOTAL,
-    PD_PUYOS_IN_TOTAL
-} pd_measure;
-
-/* PD_CHANGED is open too, but puyos may have gone. */
-enum { PD_CLOSED, PD_OPEN, PD_CHANGED, PD_WON };
-
-enum {
-    PD_ANY_COLOR = -1,
-    /* A node is 16-bit words, low byte first: the columns of each plane, the tally, and a stamp.
-     * The tally is the goal's running total: a count of puyos, or a bit for each colour. */
-    PD_TALLY_WORD = PD_PLANES * PD_WIDTH,
-    PD_NODE_WORDS = PD_TALLY_WORD + 2,
-    PD_NODE_SIZE = 2 * PD_NODE_WORDS
-};
-
-/* One colour, PD_ANY_COLOR or none (0); and whether garbage and hard puyos belong too. */
+/* A pair, and the garbage that falls before it. */
 typedef struct {
-    int color, garbage;
-} pd_kinds;
-
-/* Kind 0 is garbage, and the others are colours. */
-PD_INLINE int pd_includes(pd_kinds kinds, int kind) {
-    return kind ? kinds.color == PD_ANY_COLOR || kinds.color == kind : kinds.garbage;
-}
-
-typedef struct {
-    pd_measure measure;
-    int count, exact;
-    pd_kinds counted, cleared;
-} pd_goal;
-
-/* A pair, and the garbage that falls before it. The sizes are those of the widest rules. */
-typedef struct {
-    int pivot, child, placements;
+    int pivot, child;
     int is_first; /* Only then may a board pop, or meet the goal, without the pair's help. */
-    uint8_t placement[128];
-    uint16_t garbage[32];
+    size_t moves;
+    uint8_t actions[PD_MAX_ACTIONS]; /* The distinct ones that stay on the board. */
+    uint16_t garbage[PD_MAX_WIDTH];
+    pd_counts earlier; /* What the turns before this one bring. */
 } pd_turn;
 
-/* The child of parent i by the turn's placement number p is at p * stride + i. */
-typedef struct {
-    size_t count, stride; /* `parents` has `stride` nodes, a multiple of PD_BLOCK. */
-    uint8_t *parents;
-    uint8_t *children; /* NULL if only wins are wanted. */
-    uint16_t *verdicts;
-    unsigned stamp;     /* For every child. */
-    const int *to_come; /* How many of each colour later turns may bring. */
-} pd_brood;
+enum { PD_CLOSED, PD_OPEN, PD_WON };
 
+/* Nodes of one depth and their children. That of parent i by move m is at m * stride + i. */
 typedef struct {
-    /* Returns how many children meet the goal. */
-    size_t (*expand)(const puyodice_rules *, const pd_goal *, const pd_turn *, const pd_brood *);
+    size_t count, stride; /* Past `count`, `parents` has zeros up to a whole block. */
+    uint8_t *parents;
+    uint8_t *children; /* NULL if only wins are wanted. Only open ones need be written. */
+    uint16_t *verdicts;
+    unsigned stamp;    /* The last two bytes of every child, low byte first. */
+    pd_counts to_come; /* What later turns bring. */
+    size_t wins;
+} pd_expansion;
+
+/* A node holds a board, the goal's running total and a stamp, in a multiple of 8 bytes. */
+typedef struct {
+    size_t block;
+    size_t (*node_size)(const puyodice_rules *);
+    void (*make_node)(const puyodice_rules *, const uint8_t *cells, int total, uint8_t *node);
+    /* Returns the total. */
+    int (*read_node)(const puyodice_rules *, const uint8_t *node, uint8_t *cells);
+    /* A child is open if it is alive, and may still lead to a win. Returns the work that it took,
+     * in rough nanoseconds. */
+    size_t (*expand)(const puyodice_rules *, const pd_goal *, const pd_turn *, pd_expansion *);
 } pd_solver;
 
 PD_DECLARE_TABLES(pd_solver)
-
-#endif

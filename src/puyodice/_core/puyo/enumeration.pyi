@@ -1,6 +1,0 @@
-from puyodice._core.puyo.engine import Engine
-
-def measure(engine: Engine) -> tuple[int, int]: ...
-def visit(
-    engine: Engine, first: int, stop: int, verify: bool, halt: bytearray
-) -> tuple[dict[int, tuple[int, bytes]], bytes | None]: ...

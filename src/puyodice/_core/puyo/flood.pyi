@@ -1,3 +1,0 @@
-WIDTH_LIMIT: int
-HEIGHT_LIMIT: int
-COLOR_LIMIT: int

@@ -1,6 +1,0 @@
-from puyodice._core.puyo.engine import Engine
-
-def tile_size(engine: Engine) -> int: ...
-def visit(
-    engine: Engine, seed: int, first: int, stop: int, verify: bool, halt: bytearray
-) -> tuple[dict[int, tuple[int, bytes]], bytes | None]: ...

@@ -1,0 +1,129 @@
+/* Whole chains with their scores and final boards, on boards that come in a vector at a time.
+ *
+ * A step has two halves. `sift` finds the pops and packs the boards that have any together; only
+ * those are then scored, popped and let fall. A board's value in the pool is its score in tens. */
+#pragma once
+#include "convert.h"
+#include "groups.h"
+#include "pool.h"
+
+enum { SCORING = POOL / 2 }; /* Two pools share the cache. */
+
+typedef struct {
+    pool live, ended;
+    uint16_t popping[PD_WIDTH][SCORING + LANES]; /* What is about to pop on the live boards. */
+    unscored_steps unscored;
+    size_t living, done;
+    const puyodice_rules *rules;
+    /* Where results go, by a board's index; any but `chains` may be NULL. Points are added to
+     * `scores`, which the caller starts at 0. */
+    pd_outcomes out;
+    pd_block *blocks;
+} resolver;
+
+PD_INLINE void start_resolver(resolver *job, const puyodice_rules *rules, pd_outcomes out,
+                              pd_block *blocks) {
+    job->rules = rules, job->out = out, job->blocks = blocks;
+    job->living = job->done = job->unscored.size = 0;
+}
+
+static void report_ended(resolver *job) {
+    const pd_outcomes out = job->out;
+    const size_t done = job->done;
+    const int spawn = pd_spawn_column(job->rules), death_row = pd_death_row(job->rules);
+    pd_block *const blocks = job->blocks;
+    pool *const ended = &job->ended;
+    for (size_t i = 0; i < done; i++) {
+        const size_t index = ended->index[i];
+        uint16_t(*const planes)[POOL_SPACE] = ended->planes[spawn];
+        out.chains[index] = ended->steps[i];
+        if (out.scores) out.scores[index] += 10 * (int64_t)ended->value[i];
+        if (out.dead)
+            out.dead[index] = (planes[0][i] | planes[1][i] | planes[2][i]) >> death_row & 1;
+        if (!blocks) continue;
+        EACH_COLUMN(c) EACH_PLANE(p) PD_WORD(blocks, index, c, p) = ended->planes[c][p][i];
+    }
+    job->done = 0;
+    if (!out.finals) return;
+    pad(ended, done);
+    for (size_t first = 0; first < done; first += LANES) {
+        tagged t;
+        load_pooled(&t, ended, first);
+        scatter_boards(job->rules, &t.boards, ended->index + first, done - first, out.finals);
+    }
+}
+
+/* The chosen lanes join the live pool, with what pops on them. */
+PD_INLINE void admit(resolver *job, const tagged *t, const lanes *popping, uint32_t chosen) {
+    const picker pick = lanes_picker(chosen);
+    const size_t living = job->living;
+    EACH_COLUMN(c) lanes_store_picked(job->popping[c] + living, popping[c], pick);
+    job->living = append(&job->live, living, t, chosen, WITH_VALUE);
+}
+
+/* Admits those of the `real` lanes that pop or are `afloat`. The others have ended, and are
+ * reported if `all_count`; else that is left to the caller. */
+static void sift(resolver *job, const tagged *t, const lanes *afloat, uint32_t real,
+                 int all_count) {
+    pops s;
+    find_pops(&s, &t->boards, where_zero(*afloat), masks_for(job->rules), 0);
+    const uint32_t running = real & lanes_nonzero(lanes_or(in_any_column(s.seeds), *afloat));
+    if (running) admit(job, t, s.popped, running);
+    if (all_count && running != real)
+        job->done = append(&job->ended, job->done, t, real & ~running, WITH_VALUE);
+}
+
+/* Scores and makes the pops of a vector of live boards, and lets them fall. A board that is still
+ * afloat, where the result is not zero, sits the next step out. */
+PD_INLINE lanes pop_and_fall(resolver *job, size_t first, tagged *t) {
+    const row_masks masks = masks_for(job->rules);
+    pops s;
+    load_pooled(t, &job->live, first);
+    EACH_COLUMN(c) s.popped[c] = lanes_load(job->popping[c] + first);
+    if (job->out.scores) t->value = lanes_add(t->value, score_step(t, s.popped, &job->unscored));
+    t->steps = lanes_add(t->steps, one_if_any(in_any_column(s.popped)));
+    if (job->rules->garbage) remove_pops(&t->boards, &s, masks, 0);
+    else remove_pops(&t->boards, &s, masks, 1);
+    return fall(&t->boards);
+}
+
+/* Takes live boards on, a step at a time, until at most `most` are left. Each stage runs on several
+ * vectors in a row, since all of them do not fit the CPU's cache of decoded code. */
+static void run_down_to(resolver *job, size_t most) {
+    while (job->living > most) {
+        const size_t size = job->living;
+        pad(&job->live, size);
+        EACH_COLUMN(c) lanes_store(job->popping[c] + size, NO_LANES);
+        job->living = 0;
+        for (size_t start = 0; start < size; start += STAGE_VECTORS * LANES) {
+            const size_t count = pd_least((size - start + LANES - 1) / LANES, STAGE_VECTORS);
+            tagged fallen[STAGE_VECTORS];
+            lanes afloat[STAGE_VECTORS];
+            PD_NO_UNROLL for (size_t i = 0; i < count; i++)
+                afloat[i] = pop_and_fall(job, start + i * LANES, &fallen[i]);
+            while (job->unscored.size >= LANES) split_groups(&job->unscored, job->out.scores);
+            if (job->done + count * LANES > SCORING) report_ended(job);
+            PD_NO_UNROLL for (size_t i = 0; i < count; i++)
+                sift(job, &fallen[i], &afloat[i], first_lanes(size - start - i * LANES), 1);
+        }
+    }
+}
+
+/* For one more vector. */
+PD_INLINE void make_room(resolver *job) {
+    if (job->living > SCORING - LANES) run_down_to(job, SCORING - LANES);
+    if (job->done > SCORING - LANES) report_ended(job);
+}
+
+/* `sift` for boards whose chains have yet to start. */
+PD_INLINE void sift_new(resolver *job, const tagged *t, uint32_t real, int all_count) {
+    const lanes standing = NO_LANES;
+    make_room(job);
+    sift(job, t, &standing, real, all_count);
+}
+
+static void finish_resolver(resolver *job) {
+    run_down_to(job, 0);
+    report_ended(job);
+    while (job->unscored.size) split_groups(&job->unscored, job->out.scores);
+}

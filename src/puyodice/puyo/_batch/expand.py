@@ -1,0 +1,113 @@
+"""Every move on each board of a batch."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyodice._base.arrays import Bytes, allocate
+from puyodice._base.parallel import thread_count
+from puyodice._base.stored import public_in
+from puyodice._core.puyo.batch import Chunk, expand_alone
+from puyodice.puyo._batch.input import BatchInput, Boards
+from puyodice.puyo._batch.per_board import Pairs, PairsLike, pair_bytes
+from puyodice.puyo._batch.results import Outcomes
+from puyodice.puyo._board import Board
+from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for
+
+_CHILDREN_TYPES = tuple(map(np.dtype, ["u2", "i8", "u1", "i8", "u1", "?"]))
+
+
+@public_in("puyodice.puyo")
+@dataclass(frozen=True, eq=False)
+class Children(Outcomes):
+    """One entry for each reachable placement on each board, in order of both.
+
+    `parents` indexes the boards that were expanded, and `placements` holds (column, rotation).
+    """
+
+    parents: NDArray[np.int64]
+    placements: Bytes
+    dead: NDArray[np.bool_]
+
+    @property
+    def actions(self) -> Bytes:
+        """4 * column + rotation of each placement, as `legal` and the environments number them."""
+        return np.asarray(4 * self.placements[..., 0] + self.placements[..., 1], np.uint8)
+
+
+_MAKERS = (np.empty, *_CHILDREN_TYPES)
+
+
+def expand(
+    boards: Boards,
+    pair: PairsLike | None = None,
+    *,
+    pairs: PairsLike | None = None,
+    rules: Rules | None = None,
+    settle: bool = False,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> Children:
+    """Drop `pair` in every way that `Board.placements` lists, on every board, and resolve each.
+
+    `pair` is one for all the boards, or one for each. It may be given as `pairs`, as in `step`.
+    """
+    if pairs is not None:
+        if pair is not None:
+            raise TypeError("expand() takes pair or pairs, not both")
+        pair = pairs
+    elif pair is None:
+        raise TypeError("expand() needs a pair")
+    if threads is not None:
+        thread_count(threads)
+    if (alone := _expand_alone(boards, pair, rules, backend)) is not None:
+        return alone
+    batch = BatchInput(boards, rules, settle, backend)
+    given, rules = Pairs(pair, batch.rules, batch.count), batch.rules
+    cost, counts = 8 * rules.width, {}
+
+    def count(chunk: Chunk, part: slice) -> bool:
+        masks = np.empty((part.stop - part.start, 4 * rules.width), np.bool_)
+        is_valid = chunk.legal(given.part(part), masks)
+        counts[part.start] = int(np.count_nonzero(masks))
+        return is_valid
+
+    batch.run(count, 1, cost=cost)
+    *starts, total = accumulate(counts.values(), initial=0)
+    offsets = dict(zip(counts, starts, strict=True))
+    entries = (), (), (rules.height, rules.width), (), (2,), ()
+    shapes = [(total, *entry) for entry in entries]
+    arrays = allocate(*zip(shapes, _CHILDREN_TYPES, strict=True))
+
+    def fill(chunk: Chunk, part: slice) -> bool:
+        outs = tuple(array[offsets[part.start] :] for array in arrays)
+        return chunk.expand(given.part(part), part.start, counts[part.start], outs)
+
+    batch.run(fill, threads, cost=cost)
+    return Children(*arrays)
+
+
+def _expand_alone(
+    boards: Any, pair: PairsLike, rules: Rules | None, backend: str | None
+) -> Children | None:
+    """A short cut for one board, where checking and slicing would cost most. None declines."""
+    if type(boards) is list and len(boards) == 1 and isinstance(board := boards[0], Board):
+        if rules is not None and rules is not board._rules:
+            return None
+        rules, cells = board._rules, board._cells
+        engine = board._engine if backend is None else engine_for(rules, backend)
+    elif type(boards) is np.ndarray and boards.dtype is _CHILDREN_TYPES[2]:
+        rules = BOJ if rules is None else checked_rules(rules)
+        if boards.shape != (1, rules.height, rules.width):
+            return None
+        cells, engine = boards.tobytes(), engine_for(rules, backend)
+    else:
+        return None
+    if isinstance(pair, str):
+        codes = pair_bytes(pair, rules.colors)
+    else:
+        codes = bytes(Pairs(pair, rules, 1).part(slice(1)))
+    return expand_alone(engine, cells, codes, Children, _MAKERS)
