@@ -2,7 +2,7 @@
 
 import operator
 import reprlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
 
@@ -25,7 +25,7 @@ def counted(count: int, noun: str) -> str:
 
 def flag(name: str, value: object) -> bool:
     """Truth alone would take the text "false" for yes."""
-    if not isinstance(value, Hashable) or value not in {False, True, None}:
+    if isinstance(value, str | bytes) and value:
         raise InputError(f"{name} must be True or False, not {brief(value)}")
     return bool(value)
 

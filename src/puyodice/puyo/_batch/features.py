@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyodice._base.arrays import Bytes, allocate
+from puyodice._base.entries import Entries
 from puyodice._base.errors import whole_number
 from puyodice._base.parallel import for_each_slice, thread_count
 from puyodice._base.stored import public_in
 from puyodice._core.puyo.batch import Chunk, read_ranks
 from puyodice.puyo._batch.input import BatchInput, Boards
-from puyodice.puyo._batch.results import Entries
 from puyodice.puyo._rules import Rules
 
 
@@ -44,6 +44,7 @@ class Triggers(Entries):
     Where there is none, `column` is -1 and the rest are 0.
     """
 
+    chains: NDArray[np.uint16]
     score: NDArray[np.int64]
     column: NDArray[np.int8]
     color: Bytes

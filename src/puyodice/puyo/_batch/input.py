@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from puyodice._base.arrays import Integers
-from puyodice._base.errors import InputError
+from puyodice._base.errors import InputError, flag
 from puyodice._base.parallel import for_each_slice
 from puyodice._core.backend import FLOOD
 from puyodice._core.puyo.batch import Chunk
@@ -35,7 +35,7 @@ class BatchInput:
     ) -> None:
         self.boards, self.rules = _with_rules(boards, rules)
         self.count = len(self.boards)
-        self.settle = bool(settle)
+        self.settle = flag("settle", settle)
         self.engine = engine_for(self.rules, backend)
 
     def chunk_size(self, cost: int = 1) -> int:

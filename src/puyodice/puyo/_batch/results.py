@@ -1,35 +1,20 @@
 """What the functions on batches return."""
 
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puyodice._base.arrays import Bytes
+from puyodice._base.entries import Entries
 from puyodice._base.stored import public_in
 from puyodice.puyo._board import POINTS_PER_GARBAGE
-from puyodice.puyo._packed import Index
-
-
-@dataclass(frozen=True, eq=False)
-class Entries:
-    """Arrays with one entry each for the same things. Indexing this indexes them all."""
-
-    chains: NDArray[np.uint16]
-
-    def __len__(self) -> int:
-        return len(self.chains)
-
-    def __bool__(self) -> bool:
-        return True  # Even with no entry, or a single one that has no length.
-
-    def __getitem__(self, index: Index) -> Self:
-        return type(self)(*(getattr(self, field.name)[index] for field in fields(self)))
 
 
 @dataclass(frozen=True, eq=False)
 class Scored(Entries):
+    chains: NDArray[np.uint16]
     score: NDArray[np.int64]
     boards: Any
 

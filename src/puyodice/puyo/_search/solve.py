@@ -4,7 +4,7 @@ import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
-from puyodice._base.errors import InputError, brief, optional_function, whole_number
+from puyodice._base.errors import InputError, brief, flag, optional_function, whole_number
 from puyodice._core.puyo.solver import PAIR_LIMIT, NativePuzzle
 from puyodice.puyo._board import Board, _placement, checked_board
 from puyodice.puyo._pairs import Garbage, Queue, checked_steps
@@ -50,6 +50,7 @@ def solve(
     if threads is not None:
         threads = whole_number("threads", threads, 1)
     progress = optional_function("progress", progress) or _ignore
+    prove = flag("prove", prove)
     if puzzle.garbage_win:
         return _solutions(board, iter([(b"", puzzle.garbage_win)]), progress)
     if prove and puzzle.pairs == 1:
