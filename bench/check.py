@@ -1,10 +1,12 @@
-"""How long `puyodice check` takes with default options, from the command's start to its report.
+"""How long `puyodice check` takes: with default options, and for each further case.
 
-Times are CPU seconds of the command and of all that it starts. Each program is run once.
+Times are CPU seconds of the command and of all that it starts, with one job. A further case costs
+the difference between a long check and a short one, each the best of its rounds.
 """
 
 import argparse
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -17,7 +19,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from judge.wrong_programs import COMPILED_EDITS, RIGHT, WRONG, compiled_source
 
-LANGUAGES = {".py": "Python", ".c": "C", ".cpp": "C++", ".java": "Java"}
+LANGUAGES = {".py": "Python", ".c": "C", ".cpp": "C++", ".java": "Java", ".js": "JavaScript"}
+SHORT = 2000
+SECONDS_OF_FURTHER_CASES = 5
 # Most real C++ solutions start so, and it is the slowest thing in them to compile.
 ALL_HEADERS = "#if __has_include(<bits/stdc++.h>)\n#include <bits/stdc++.h>\n#endif\n"
 
@@ -28,6 +32,7 @@ def right_programs():
         yield problem, ".py", source
     for file in COMPILED_EDITS:
         yield Path(file).stem.lower(), Path(file).suffix, compiled_source(file)
+    yield "dice", ".js", compiled_source("dice.js")
 
 
 def wrong_programs():
@@ -38,7 +43,7 @@ def wrong_programs():
             yield Path(file).stem.lower(), Path(file).suffix, compiled_source(file, wrong=name)
 
 
-def timed_check(python, problem, suffix, source):
+def timed_check(python, problem, suffix, source, *options):
     environment = dict(os.environ)
     if python != sys.executable:
         environment.pop("PYTHONPATH", None)
@@ -47,6 +52,7 @@ def timed_check(python, problem, suffix, source):
         path.write_text(ALL_HEADERS * (suffix == ".cpp") + source, encoding="utf-8")
         # A long limit, so that other work on the machine changes no verdict.
         words = [python, "-m", "puyodice", "check", problem, path, "--json", "-t", "20"]
+        words += ["--jobs=1", *options]
         before = os.times()
         done = subprocess.run(words, stdout=subprocess.PIPE, env=environment, check=False)
         after = os.times()
@@ -54,19 +60,41 @@ def timed_check(python, problem, suffix, source):
     return seconds - before.children_user - before.children_system, json.loads(done.stdout)
 
 
-def time_right(programs, other):
+def timed_pass(python, program, *options):
+    seconds, report = timed_check(python, *program, *options)
+    if report["verdict"] != "AC":
+        sys.exit(f"a right program did not pass: {report}")
+    return seconds, report["cases"]
+
+
+def further_case(pythons, program, rounds):
+    """Seconds for each Python, in turns. Where cases are slow, the short check has fewer."""
+    sizes, best = [], defaultdict(lambda: math.inf)
+    for python in pythons:
+        _, reached = timed_pass(python, program, f"--seconds={SECONDS_OF_FURTHER_CASES}")
+        sizes.append((short := min(SHORT, reached // 4), short + reached))
+    for _ in range(rounds):
+        for python, both in zip(pythons, sizes, strict=True):
+            for cases in both:
+                seconds, _ = timed_pass(python, program, f"--cases={cases}")
+                best[python, cases] = min(best[python, cases], seconds)
+    return [
+        (best[python, long] - best[python, short]) / (long - short)
+        for python, (short, long) in zip(pythons, sizes, strict=True)
+    ]
+
+
+def time_right(programs, other, rounds):
     pythons = [sys.executable, *([other] if other else [])]
-    heads = ["language", "problem", "cases", "s", *(["other's cases", "s", "ratio"] * bool(other))]
+    heads = ["language", "problem", "default check, s", "further case, µs"]
+    heads += ["other's, µs", "times as fast"] * bool(other)
     print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
-    for problem, suffix, source in programs:
-        runs = [timed_check(python, problem, suffix, source) for python in pythons]
-        cells = [LANGUAGES[suffix], problem]
-        for seconds, report in runs:
-            if report["verdict"] != "AC":
-                sys.exit(f"a right program did not pass: {report}")
-            cells += [f"{report['cases']:,}", f"{seconds:.1f}"]
-        if other:
-            cells.append(f"{runs[0][0] / runs[1][0]:.2f}")
+    for program in programs:
+        default = min(timed_pass(sys.executable, program)[0] for _ in range(rounds))
+        each = further_case(pythons, program, rounds)
+        cells = [LANGUAGES[program[1]], program[0], f"{default:.1f}"]
+        cells += [f"{seconds * 1e6:,.0f}" for seconds in each]
+        cells += [f"{each[-1] / each[0]:.1f}"] * bool(other)
         print("|", " | ".join(cells), "|", flush=True)
 
 
@@ -86,6 +114,7 @@ def time_wrong(programs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--language", choices=LANGUAGES.values(), action="append")
+    parser.add_argument("--rounds", type=int, default=3)
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--against", metavar="PYTHON", help="one with another puyodice installed")
     what.add_argument("--wrong", action="store_true", help="time the tests' wrong programs")
@@ -96,7 +125,7 @@ def main():
     if options.wrong:
         time_wrong(programs)
     else:
-        time_right(programs, options.against)
+        time_right(programs, options.against, options.rounds)
 
 
 if __name__ == "__main__":

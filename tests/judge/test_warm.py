@@ -8,28 +8,12 @@ from judge.living import posix_only
 from judge.running import first_cases, needs, program_of, runner_of
 from judge.wrong_programs import RIGHT, compiled_source
 
-from puyodice.judge import _runner
 from puyodice.judge._languages import jvm
 from puyodice.judge._languages.classfile import ClassFile
 from puyodice.judge._languages.python import way_to_start
 from puyodice.judge._process import process, warm
 
 pytestmark = posix_only
-
-
-@pytest.fixture
-def fresh(monkeypatch):
-    """The inputs that fresh processes get. One pass is proof enough here, and no wait is short."""
-    inputs, run = [], process.run
-
-    def noting(command, text, **options):
-        inputs.extend([text] if text else [])
-        return run(command, text, **options)
-
-    monkeypatch.setattr(process, "run", noting)
-    monkeypatch.setattr(warm, "_FRESH_PASSES_FIRST", 1)
-    monkeypatch.setattr(_runner, "_SHORTEST_WAIT", 60)
-    return inputs
 
 
 def trials(folder, problem, source, count, *, name="a.py", **options):
@@ -119,7 +103,7 @@ def test_a_warm_pass_counts_only_if_a_fresh_process_would_surely_be_in_time(
 
     monkeypatch.setattr(process, "run", run)
     monkeypatch.setattr(
-        warm._Server, "run", lambda *case: real_warm(*case)._replace(seconds=warm_seconds)
+        warm._Server, "run", lambda *case: [real_warm(*case)[0]._replace(seconds=warm_seconds)]
     )
     assert [trial.verdict for trial in trials(tmp_path, "puyo", RIGHT["puyo"], 2)] == [
         "AC",

@@ -1,6 +1,7 @@
 """What the checker needs to know about a problem."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, count, islice
 from typing import NamedTuple
 
@@ -22,6 +23,22 @@ PLAIN_CASES = 600
 
 POOL_SEED = 11559_14499
 """The chosen cases are random cases of this seed."""
+
+
+_SMALLEST_BLOCK, _LARGEST_BLOCK = 256, 8192
+
+
+class Block(NamedTuple):
+    """Many cases as the judge's text, since an object for each takes longer than a C program."""
+
+    inputs: Sequence[bytes]
+    answers: Sequence[bytes]
+    named: Callable[[int], tuple[str, Case]]
+    """One of them, by its place in the block."""
+
+
+Blocks = Iterator[Callable[[], Block]]
+"""Each is made by the thread that runs it."""
 
 
 class Mistake(NamedTuple):
@@ -54,8 +71,8 @@ class Judging(NamedTuple):
     """For a posted input, if the problem's own reader takes more than the judge gives."""
     with_chains: Callable[[int, int], NamedCases] | None = None
     """Cases with that many chains, from a seed, if the problem has chains."""
-    deep_cases: Callable[[int], NamedCases] | None = None
-    """Cases from a seed, of a sort that random ones almost never are."""
+    kinds: Sequence[Callable[[int, range], Block]] = ()
+    """Each makes the cases of a seed with those indices. Without any, `random` is the one kind."""
 
     def random_cases(self, seed: int) -> NamedCases:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())
@@ -72,8 +89,42 @@ class Judging(NamedTuple):
 
     def cases(self, seed: int) -> NamedCases:
         """What a check runs, without end: the fixed cases, then the seed's kinds in turn."""
-        kinds = [kind(seed) for kind in (self.deep_cases, self.random_cases) if kind]
-        return chain(self.fixed_cases(), chain.from_iterable(zip(*kinds, strict=True)))
+        yield from self.fixed_cases()
+        for make in self.seeded_blocks(seed, 0, None):
+            block = make()
+            yield from map(block.named, range(len(block.inputs)))
+
+    def seeded_blocks(self, seed: int, start: int, stop: int | None) -> Blocks:
+        """Those that follow the fixed cases, counted from 0."""
+        return (partial(self._in_turn, seed, part) for part in growing_parts(start, stop))
+
+    def block_of(self, cases: Sequence[tuple[str, Case]]) -> Block:
+        inputs = [f"{case}\n".encode() for _, case in cases]
+        answers = [as_lines(self.answer(case)).encode() for _, case in cases]
+        return Block(inputs, answers, cases.__getitem__)
+
+    def _in_turn(self, seed: int, part: range) -> Block:
+        if not (kinds := self.kinds):
+            return self.block_of([(f"random-{seed}-{i}", self.random(seed, i)) for i in part])
+        turns = range(part.start // len(kinds), -(-part.stop // len(kinds)))
+        blocks, skipped = [kind(seed, turns) for kind in kinds], part.start % len(kinds)
+
+        def merged(texts: Iterable[Sequence[bytes]]) -> list[bytes]:
+            return [*chain.from_iterable(zip(*texts, strict=True))][skipped : skipped + len(part)]
+
+        def named(place: int) -> tuple[str, Case]:
+            turn, kind = divmod(place + skipped, len(kinds))
+            return blocks[kind].named(turn)
+
+        return Block(merged(b.inputs for b in blocks), merged(b.answers for b in blocks), named)
+
+
+def growing_parts(start: int, stop: int | None) -> Iterator[range]:
+    """Small at first, so that a short search is still shared out, and ends soon after a failure."""
+    while stop is None or start < stop:
+        end = start + min(max(start // 4, _SMALLEST_BLOCK), _LARGEST_BLOCK)
+        yield range(start, end if stop is None else min(end, stop))
+        start = end
 
 
 def as_lines(numbers: Sequence[int]) -> str:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from itertools import islice, tee
+from itertools import islice
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,13 +19,14 @@ from puyodice._base.shrink import shrink
 from puyodice._base.text import Text
 from puyodice._problems import problem_named
 from puyodice._problems.case import Case, Reading
-from puyodice._problems.judging import DEFAULT_CASES, PRETESTS, as_lines
+from puyodice._problems.judging import DEFAULT_CASES, as_lines
 from puyodice._problems.problem import Problem
 from puyodice.judge._hints import errors
 from puyodice.judge._hints.investigation import Finding, investigate
 from puyodice.judge._languages.build import Submission, prepare
 from puyodice.judge._report import GIVEN, Diagnosis, Hint, Interrupted, Report, Verdict
-from puyodice.judge._runner import BUILD_SECONDS, Runner, until
+from puyodice.judge._runner import BUILD_SECONDS, Runner
+from puyodice.judge._search import Search
 from puyodice.judge._trial import Trial, as_text, cause, failed, first_difference
 
 DEFAULT_TIME_LIMIT = 2.0
@@ -159,18 +160,14 @@ class _Stages:
         self, most: int | None, seconds: float, progress: Callable[[int], object] | None
     ) -> Trial | None:
         """The first failure, in the order of the cases."""
-        named, again = tee(islice(self._judging.cases(self.report.seed), most))
-        cases = until(time.monotonic() + seconds, (case for _, case in again))
-        with closing(self._runner.trials(cases)) as trials:
-            for number, (trial, (name, _)) in enumerate(zip(trials, named, strict=False), 1):
+        search = Search(self._runner, most, time.monotonic() + seconds)
+        with closing(search.trials()) as trials:
+            for number, name, trial in trials:
                 self._update(cases=number)
                 if failed(trial):
                     self._record(trial)
                     self._update(case=name)
                     return trial
-                if number > 10 * PRETESTS:
-                    # The pretests alone now rule the catalogue out, so memory need not grow.
-                    self._runner.forget(trial.case)
                 if progress:
                     progress(number)
         passed = self.report.cases

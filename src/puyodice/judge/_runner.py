@@ -7,13 +7,13 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 from threading import Event
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from puyodice._base.errors import InputError
-from puyodice._base.parallel import in_order, too_many_threads
+from puyodice._base.parallel import in_order, thread_count, too_many_threads
 from puyodice._base.text import printable
 from puyodice._problems.case import Case
-from puyodice._problems.judging import PRETESTS
+from puyodice._problems.judging import PRETESTS, Block
 from puyodice._problems.problem import Problem
 from puyodice.judge._languages.build import Program
 from puyodice.judge._process import process
@@ -21,7 +21,9 @@ from puyodice.judge._process.command import Command, Limit, Run
 from puyodice.judge._process.fresh import FreshRuns
 from puyodice.judge._process.warm import WarmRuns
 from puyodice.judge._report import Verdict
-from puyodice.judge._trial import Trial, as_text, failed
+from puyodice.judge._trial import Trial, as_text, failed, passes
+
+T = TypeVar("T")
 
 Trim = Callable[[Trial], list[bytes]]
 """The words of a run's output that are taken as its answer."""
@@ -38,6 +40,19 @@ class Build(NamedTuple):
     succeeded: bool
     output: str
     exceeded: Limit | None
+
+
+class Doubt(NamedTuple):
+    """A case that a server has had, and that a fresh process must judge."""
+
+    case: Case
+    warm: Run | None
+
+
+class Screening(NamedTuple):
+    block: Block
+    runs: list[Run | None]
+    """A server's, of the block's first cases. All but the last have passed."""
 
 
 class Runner:
@@ -63,7 +78,7 @@ class Runner:
         self._cancelled = Event()
         self._fresh = FreshRuns(program.run, time_limit, self._cancelled)
         self._warm = WarmRuns(program.run, self._run_compiler, time_limit, self._cancelled)
-        self._pending: list[Future[Trial]] = []
+        self._pending: list[Future[Any]] = []
         self._slowest = 0.0
         self._has_timed_out = False
 
@@ -111,7 +126,7 @@ class Runner:
         return Build(run.status == 0, output, run.exceeded)
 
     def trials(
-        self, cases: Iterable[Case], *, patient: bool = False, confirm: bool = True
+        self, cases: Iterable[Case | Doubt], *, patient: bool = False, confirm: bool = True
     ) -> Generator[Trial]:
         """The trials of `cases`, in their order.
 
@@ -129,6 +144,35 @@ class Runner:
 
         started = (self._start(partial(self._among_others, case, confirm)) for case in cases)
         return in_order(started, self._jobs, result)
+
+    def screenings(
+        self, blocks: Iterable[Callable[[], Block]], deadline: float
+    ) -> Generator[Screening]:
+        """Each block is made, and run in batches up to its first doubt, if the servers take those.
+
+        That spares a case the thread's turn and the objects of a trial, which cost more than it.
+        """
+        halted = Event()
+
+        def screen(make: Callable[[], Block]) -> Screening:
+            block, runs = make(), list[Run | None]()
+            while len(runs) < len(block.inputs) and time.monotonic() < deadline:
+                if halted.is_set():
+                    break
+                batch = self._warm.run_batch(block.inputs[len(runs) :], seconds=self._short_wait)
+                for run, answer in zip(batch, block.answers[len(runs) :], strict=False):
+                    runs.append(run)
+                    if not (run and passes(run, answer)):
+                        return Screening(block, runs)
+                if not batch:
+                    break
+            return Screening(block, runs)
+
+        started = (self._start(partial(screen, make)) for make in blocks)
+        try:
+            yield from in_order(started, min(self._jobs, thread_count(None)))
+        finally:
+            halted.set()
 
     def alone(self, case: Case) -> Trial:
         """A fresh run, with nothing beside it and the whole time limit."""
@@ -179,7 +223,7 @@ class Runner:
     def _run_compiler(self, command: Command) -> Run:
         return process.run(command, "", seconds=BUILD_SECONDS, cancelled=self._cancelled)
 
-    def _start(self, work: Callable[[], Trial]) -> Future[Trial]:
+    def _start(self, work: Callable[[], T]) -> Future[T]:
         future = self._pool.submit(work)
         self._pending = [other for other in self._pending if not other.done()] + [future]
         return future
@@ -189,13 +233,19 @@ class Runner:
         # Shrinking knows its candidates by identity, so an equal case will not do.
         return known._replace(case=case) if known and (known.confirmed or not confirmed) else None
 
-    def _among_others(self, case: Case, confirm: bool) -> Trial:
+    @property
+    def _short_wait(self) -> float:
+        return min(self.time_limit, max(_SHORTEST_WAIT, 5 * self._slowest))
+
+    def _among_others(self, case: Case | Doubt, confirm: bool) -> Trial:
+        seconds = self._short_wait
+        if isinstance(case, Doubt):
+            return self._afresh(case.case, self.judging.answer(case.case), seconds, case.warm)
         if known := self._cached(case, confirmed=confirm):
             return known
-        expected = self.judging.answer(case)
-        seconds = min(self.time_limit, max(_SHORTEST_WAIT, 5 * self._slowest))
+        expected, text = self.judging.answer(case), f"{case}\n".encode()
         may_count = self._warm.are_proven
-        warm = self._warm.run(f"{case}\n", seconds=seconds) if may_count or not confirm else None
+        warm = self._warm.run(text, seconds=seconds) if may_count or not confirm else None
         if warm:
             trial = Trial(case, expected, warm)
             if may_count and trial.verdict is Verdict.AC:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from puyodice._base.errors import brief
 from puyodice._base.language import Message
+from puyodice._core.judge_text import same_tokens
 from puyodice._problems.case import Case
 from puyodice.judge._process.command import Run
 from puyodice.judge._process.process import MAX_ERROR_OUTPUT, MAX_MEMORY, MAX_OUTPUT
@@ -35,7 +36,12 @@ class Trial(NamedTuple):
         return Verdict.AC if self.printed(self.expected) else Verdict.WA
 
     def printed(self, numbers: list[int]) -> bool:
-        return self.run.stdout.split() == [b"%d" % number for number in numbers]
+        return same_tokens(self.run.stdout, b"%d " * len(numbers) % tuple(numbers))
+
+
+def passes(run: Run, answer: bytes) -> bool:
+    """Whether its verdict would be AC."""
+    return not run.exceeded and run.status == 0 and same_tokens(run.stdout, answer)
 
 
 def failed(trial: Trial) -> bool:

@@ -1,7 +1,7 @@
 """Dice rolling, as the checker sees it."""
 
 from puyodice import dice
-from puyodice._problems.dice import cases, chosen, limits, mistakes, shrink, traits
+from puyodice._problems.dice import blocks, cases, chosen, limits, mistakes, shrink, traits
 from puyodice._problems.judging import Judging
 from puyodice.dice.internal import frames_of
 
@@ -16,4 +16,5 @@ JUDGING = Judging(
     relatives=traits.relatives,
     replay=frames_of,
     read=limits.read_within_limits,
+    kinds=(blocks.random,),
 )

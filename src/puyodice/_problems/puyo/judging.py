@@ -8,12 +8,10 @@ from puyodice._base.errors import InputError, whole_number
 from puyodice._base.text import Text
 from puyodice._problems.case import Reading
 from puyodice._problems.judging import Judging, NamedCases
-from puyodice._problems.puyo import cases, chosen, mistakes, shrink, traits
+from puyodice._problems.puyo import blocks, cases, chosen, mistakes, shrink, traits
 from puyodice.puyo.internal import FLOATING_ADVICE, frames_of, read_board
 
 MAX_CHAINS = 18
-
-_DEEP_AT_ONCE = 512
 
 
 def _boards_with_chains(chains: int, seed: int) -> NamedCases:
@@ -22,13 +20,6 @@ def _boards_with_chains(chains: int, seed: int) -> NamedCases:
         digest = hashlib.sha256(f"{seed} {index}".encode()).digest()
         board = puyo.board_with_chains(chains, seed=int.from_bytes(digest[:8]) if index else seed)
         yield f"chains-{chains}-{seed}-{index}", board
-
-
-def _deep_boards(seed: int) -> NamedCases:
-    for start in count(0, _DEEP_AT_ONCE):
-        boards = puyo.random_boards(_DEEP_AT_ONCE, seed=seed, start=start, kind="deep", threads=1)
-        for index, cells in enumerate(boards, start):
-            yield f"deep-{seed}-{index}", puyo.Board(cells)
 
 
 def _read_settled(text: Text) -> Reading:
@@ -52,5 +43,5 @@ JUDGING = Judging(
     read=_read_settled,
     replay=frames_of,
     with_chains=_boards_with_chains,
-    deep_cases=_deep_boards,
+    kinds=(blocks.deep, blocks.random),
 )

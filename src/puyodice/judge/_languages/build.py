@@ -159,7 +159,7 @@ def _program(
     with_stack = partial(_run_command, language, names, flags, folder)
     shallow = with_stack(_SHALLOW_STACK)
     run = with_stack(_JUDGE_STACK)._replace(
-        shallow=shallow, warm=partial(language.warm, shallow) if language.warm else None
+        shallow=shallow, warm=partial(language.warm, shallow, tool) if language.warm else None
     )
     return Program(run, build, folder / names["file"], source, text, suffix, flags)
 

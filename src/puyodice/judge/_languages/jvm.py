@@ -50,7 +50,7 @@ def java_for(language: str, compiler: str) -> str:
     return _beside(compiler, "java") or find_tool(language, "java")
 
 
-def warm_start(run: Command, build: Callable[[Command], Run]) -> WarmStart | None:
+def warm_start(run: Command, tool: str, build: Callable[[Command], Run]) -> WarmStart | None:
     """`run` ends in `-cp . CLASS` or in `-jar FILE`."""
     assert run.folder
     if run.words[-2] == "-jar":

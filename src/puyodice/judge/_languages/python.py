@@ -42,7 +42,7 @@ def declaring_utf8(text: str) -> str:
     return _CODING_LINE.sub(r"\1utf-8", text)
 
 
-def warm_start(run: Command, build: Callable[[Command], Run]) -> WarmStart | None:
+def warm_start(run: Command, tool: str, build: Callable[[Command], Run]) -> WarmStart | None:
     assert run.folder
     *python, file = run.words
     try:

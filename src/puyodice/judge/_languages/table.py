@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from puyodice.judge._languages import java, jvm, python
+from puyodice.judge._languages import java, jvm, native, node, python
 from puyodice.judge._process.command import Command, Run, WarmStart
 
 
@@ -29,7 +29,8 @@ class Language(NamedTuple):
     names: Callable[[str, str], Mapping[str, str]] = lambda text, tool: {}
     """More names to fill in."""
     copied: Callable[[str], str] = str
-    warm: Callable[[Command, Callable[[Command], Run]], WarmStart | None] | None = None
+    warm: Callable[[Command, str, Callable[[Command], Run]], WarmStart | None] | None = None
+    """Makes a server from the command that runs the program, the tool, and a way to build."""
 
 
 _GCC = "-O2 -DONLINE_JUDGE -DBOJ -iquote {home} {file} -o {binary} {flags}"
@@ -66,6 +67,7 @@ _JAVASCRIPT = Language(
     run="{tool} --stack-size={script_stack_kib} {flags} {file}",
     # Or a package round the temporary folder would say what kind of script this is.
     files={"package.json": "{}"},
+    warm=node.warm_start,
 )
 
 LANGUAGES = (
@@ -87,6 +89,7 @@ LANGUAGES = (
         build=f"{{tool}} -std=gnu11 {_GCC} -lm",
         checks=_GCC_CHECKS,
         environment=_NO_LEAK_CHECK,
+        warm=native.warm_start,
     ),
     Language(
         "C++",
@@ -96,6 +99,7 @@ LANGUAGES = (
         build=f"{{tool}} -std=gnu++17 {_GCC}",
         checks=_GCC_CHECKS,
         environment=_NO_LEAK_CHECK,
+        warm=native.warm_start,
     ),
     Language(
         "Java",
@@ -111,7 +115,7 @@ LANGUAGES = (
         warm=jvm.warm_start,
     ),
     _JAVASCRIPT,
-    _JAVASCRIPT._replace(suffixes=(".mjs",), file="solution.mjs", files={}),
+    _JAVASCRIPT._replace(suffixes=(".mjs",), file="solution.mjs", files={}, warm=None),
     Language(
         "Kotlin",
         (".kt",),

@@ -28,6 +28,7 @@ class WarmStart(NamedTuple):
     server: Command
     cases: int
     """How many cases one server may run."""
+    in_batches: bool = False
 
 
 class Run(NamedTuple):

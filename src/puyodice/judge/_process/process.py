@@ -28,7 +28,7 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.015
 def run(command: Command, text: str, *, seconds: float, cancelled: Event) -> Run:
     """Call this off the main thread, where Ctrl-C cannot come between a start and its stop."""
     with closing(Streams()) as streams:
-        streams.load(text)
+        streams.load(text.encode())
         tree = ProcessTree(command, streams.files, seconds=seconds)
 
         def ends_within(pause: float) -> bool:
@@ -56,15 +56,15 @@ class Streams:
     The program shares each file's position, so nothing is buffered here.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, in_memory: bool = False) -> None:
         with ExitStack() as stack:
-            self.files = [stack.enter_context(TemporaryFile(buffering=0)) for _ in range(3)]
+            self.files = [stack.enter_context(_new_file(in_memory)) for _ in range(3)]
             self.close = stack.pop_all().close
         self._stdin, self._stdout, self._stderr = self.files
 
-    def load(self, text: str) -> None:
+    def load(self, text: bytes) -> None:
         """Make `text` the input, and empty the outputs."""
-        for file, content in zip(self.files, (text.encode(), b"", b""), strict=True):
+        for file, content in zip(self.files, (text, b"", b""), strict=True):
             file.seek(0)
             written = 0
             while written < len(content):
@@ -116,6 +116,12 @@ def watch(
         else:
             exceeded = streams.flooded()
     return exceeded, time.monotonic() - started
+
+
+def _new_file(in_memory: bool) -> IO[bytes]:
+    if in_memory and hasattr(os, "memfd_create"):
+        return os.fdopen(os.memfd_create("stream"), "r+b", buffering=0)
+    return TemporaryFile(buffering=0)
 
 
 def _size(file: IO[bytes]) -> int:
