@@ -16,14 +16,15 @@ PUBLIC = {
     "puyodice.capi": "DIE FIELD TRIGGER address chains dice_run dice_step drop_garbage expand "
     "field_chains field_hash field_heights field_pack field_place field_placements "
     "field_simulate field_unpack game_pairs legal rules_array simulate step triggers",
-    "puyodice.dice": "EAST NORTH SOUTH WEST Die Game Outcome Outcomes random_game random_games run",
+    "puyodice.dice": "EAST NORTH SOUTH WEST Die Game Outcome Outcomes all_walks random_game "
+    "random_games run",
     "puyodice.env": "PuyoEnv PuyoVectorEnv State",
     "puyodice.fuzz": "Census Counterexample Report exhaust run",
     "puyodice.fuzz.strategies": "boards games",
     "puyodice.judge": "Diagnosis Hint Interrupted Report Verdict check",
     "puyodice.puyo": "BOJ TSU Board Children Garbage Goal Moved Outcome Outcomes Packed Placement "
-    "Puzzle Replay Rules Solution Step Triggers board_with_chains build_chain chains "
-    "drop_garbage expand game_pairs hashes heights legal pack potential random_boards "
+    "Puzzle Replay Rules Solution Step Triggers all_boards board_with_chains build_chain "
+    "chains drop_garbage expand game_pairs hashes heights legal pack potential random_boards "
     "rank_moves simulate solve step triggers",
     "puyodice.reference": "dice_run dice_tops puyo_chains puyo_place puyo_placements puyo_simulate",
 }

@@ -3,7 +3,7 @@
 from puyodice._base.errors import InputError, whole_number
 
 CASE_LIMIT = 2**63
-_MEMORY_LIMIT = 1 << 36
+MEMORY_LIMIT = 1 << 36
 
 
 def checked_seed(seed: int) -> int:
@@ -13,9 +13,9 @@ def checked_seed(seed: int) -> int:
 def checked_cases(start: int, count: int, bytes_each: int = 0) -> tuple[int, int]:
     start = whole_number("start", start, 0, CASE_LIMIT - 1)
     count = whole_number("the number of cases", count, 0, CASE_LIMIT - start)
-    if count * bytes_each > _MEMORY_LIMIT:
+    if count * bytes_each > MEMORY_LIMIT:
         raise InputError(
-            f"{count:,} cases pass the limit of {_MEMORY_LIMIT >> 30} GiB at once: "
+            f"{count:,} cases pass the limit of {MEMORY_LIMIT >> 30} GiB at once: "
             "make them in parts, with start="
         )
     return start, count

@@ -7,11 +7,17 @@ from puyodice.dice._die import EAST, NORTH, SOUTH, WEST, Die
 from puyodice.dice._game import Game, Outcome
 
 if TYPE_CHECKING:
+    from puyodice.dice._all_walks import all_walks
     from puyodice.dice._batch import Outcomes, run
     from puyodice.dice._generate import random_game, random_games
 else:
     __getattr__, __dir__ = on_first_use(
-        __name__, {"_batch": ["Outcomes", "run"], "_generate": ["random_game", "random_games"]}
+        __name__,
+        {
+            "_all_walks": ["all_walks"],
+            "_batch": ["Outcomes", "run"],
+            "_generate": ["random_game", "random_games"],
+        },
     )
 
 __all__ = [
@@ -23,6 +29,7 @@ __all__ = [
     "Game",
     "Outcome",
     "Outcomes",
+    "all_walks",
     "random_game",
     "random_games",
     "run",

@@ -11,11 +11,14 @@ from puyodice.dice._limits import MOVE_LIMIT as MOVE_LIMIT
 from puyodice.dice._limits import SIDE_LIMIT as SIDE_LIMIT
 
 if TYPE_CHECKING:
+    from puyodice.dice._all_walks import walk_count as walk_count
     from puyodice.dice._generate import game_in as game_in
     from puyodice.dice._generate import games_by_shape as games_by_shape
     from puyodice.render.replay import DiceReplay
 else:
-    __getattr__, __dir__ = on_first_use(__name__, {"_generate": ["game_in", "games_by_shape"]})
+    __getattr__, __dir__ = on_first_use(
+        __name__, {"_all_walks": ["walk_count"], "_generate": ["game_in", "games_by_shape"]}
+    )
 
 
 def read_game(text: Text) -> tuple[Game, list[str]]:

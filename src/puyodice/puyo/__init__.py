@@ -8,6 +8,7 @@ from puyodice.puyo._pairs import Garbage, Placement
 from puyodice.puyo._rules import BOJ, TSU, Rules
 
 if TYPE_CHECKING:
+    from puyodice.puyo._all_boards import all_boards
     from puyodice.puyo._batch.expand import Children, expand
     from puyodice.puyo._batch.features import Triggers, hashes, heights, potential, triggers
     from puyodice.puyo._batch.moves import Moved, drop_garbage, legal, step
@@ -25,6 +26,7 @@ else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
+            "_all_boards": ["all_boards"],
             "_batch.expand": ["Children", "expand"],
             "_batch.features": ["Triggers", "hashes", "heights", "potential", "triggers"],
             "_batch.moves": ["Moved", "drop_garbage", "legal", "step"],
@@ -59,6 +61,7 @@ __all__ = [
     "Solution",
     "Step",
     "Triggers",
+    "all_boards",
     "board_with_chains",
     "build_chain",
     "chains",

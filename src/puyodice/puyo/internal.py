@@ -19,6 +19,8 @@ from puyodice.puyo._rules import native_rules as native_rules
 from puyodice.puyo._rules import symbols as symbols
 
 if TYPE_CHECKING:
+    from puyodice.puyo._all_boards import board_count as board_count
+    from puyodice.puyo._all_boards import window_rules as window_rules
     from puyodice.puyo._formats.link import MEASURES as MEASURES
     from puyodice.puyo._formats.urls import read_link as read_link
     from puyodice.puyo._generate import KINDS as KINDS
@@ -31,6 +33,7 @@ else:
     __getattr__, __dir__ = on_first_use(
         __name__,
         {
+            "_all_boards": ["board_count", "window_rules"],
             "_formats.link": ["MEASURES"],
             "_formats.urls": ["read_link"],
             "_generate": ["KINDS", "Kind"],

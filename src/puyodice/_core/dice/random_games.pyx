@@ -131,3 +131,17 @@ def uniform_walks(uint64_t seed, uint64_t start, size_t count, size_t longest, o
                 length -= 1
         for at in range(longest):
             moves[i * longest + at] = <uint8_t>(EAST + draw_below(&state, 4) if at < length else 0)
+
+
+def numbered_walks(uint64_t first, int64_t step, size_t count, size_t longest, out):
+    """Walk n is n + 1 in bijective base 4, lowest digit first. Padding follows it."""
+    cdef Borrowed memory = Borrowed()
+    cdef uint8_t *moves = <uint8_t *>memory.write(out, count, longest)
+    cdef uint64_t rest
+    cdef size_t i, at
+    with nogil:
+        for i in range(count):
+            rest = first + i * <uint64_t>step + 1
+            for at in range(longest):
+                moves[i * longest + at] = <uint8_t>(EAST + (rest - 1) % 4 if rest else 0)
+                rest = (rest - 1) // 4 if rest else 0

@@ -6,6 +6,8 @@
 
 cdef struct Space:
     Rules rules
+    Rules frame  # Of the board that is written. Ours stands on its floor, from column `left` on.
+    int left
     int ends  # How many columns are ends: the first, and then the last.
     uint64_t column_states, end_states, middle_states
 
@@ -15,13 +17,14 @@ cdef Space space_for(Engine engine) except *:
     states = sum([(<object>engine.rules.colors) ** h for h in range(engine.rules.height + 1)])
     if states ** width >= 1 << <object>63:
         raise ValueError("the space is too large")
-    return Space(&engine.rules, ends, states, states ** ends, states ** (width - ends))
+    cdef Rules rules = &engine.rules
+    return Space(rules, rules, 0, ends, states, states ** ends, states ** (width - ends))
 
 
 cdef inline uint8_t *cell_at(
     const Space *space, uint8_t *board, int column, int row
 ) noexcept nogil:
-    return board + pd_cell_at(space.rules, column, row)
+    return board + pd_cell_at(space.frame, space.left + column, row)
 
 
 cdef inline int end_column(const Space *space, int end) noexcept nogil:
@@ -54,21 +57,47 @@ cdef inline bint count_up(const Space *space, uint8_t *board, int column) noexce
     return False
 
 
+cdef void write_board(
+    const Space *space, uint8_t *board, int first, uint64_t number
+) noexcept nogil:
+    """The columns from `first` on are the digits of `number`."""
+    cdef int column
+    memset(board, 0, pd_cells(space.frame))
+    for column in range(first, space.rules.width):
+        write_column(space, board, column, number % space.column_states)
+        number //= space.column_states
+
+
+cdef void write_boards(
+    const Space *space, uint8_t *cells, int first, uint64_t number, size_t count
+) noexcept nogil:
+    """So many with consecutive numbers, which must all exist."""
+    cdef size_t size = pd_cells(space.frame), done = 1, run, back, at, i
+    cdef uint64_t lap = space.column_states
+    cdef uint8_t *board
+    cdef uint8_t cell
+    cdef int column
+    write_board(space, cells, first, number)
+    while done < count:
+        board, column, run, back = cells + done * size, first, 1, size
+        # A lap of the first column is the lap before, but for a cell or two further right.
+        if done >= lap and (number + done) % lap == 0:
+            column, run, back = first + 1, <size_t>min(lap, count - done), <size_t>lap * size
+        memcpy(board, board - back, run * size)
+        while not count_up(space, board, column):
+            column += 1
+        for at in range(size if run > 1 else 0):
+            cell = board[at]
+            if cell != (board - back)[at]:
+                for i in range(1, run):
+                    board[i * size + at] = cell
+        done += run
+
+
 cdef size_t make_tile(const Space *space, uint8_t *cells, uint64_t number) noexcept nogil:
     """Writes its boards with empty ends, and returns how many they are."""
-    cdef uint64_t state = number * TILE
-    cdef size_t count = <size_t>min(space.middle_states - state, <uint64_t>TILE), i
-    cdef size_t size = pd_cells(space.rules)
-    cdef int first = min(space.ends, 1), column
-    memset(cells, 0, size)
-    for column in range(first, first + space.rules.width - space.ends):
-        write_column(space, cells, column, state % space.column_states)
-        state //= space.column_states
-    for i in range(1, count):
-        memcpy(cells + i * size, cells + (i - 1) * size, size)
-        column = first
-        while not count_up(space, cells + i * size, column):
-            column += 1
+    cdef size_t count = <size_t>min(space.middle_states - number * TILE, <uint64_t>TILE)
+    write_boards(space, cells, min(space.ends, 1), number * TILE, count)
     return count
 
 
@@ -105,6 +134,32 @@ cdef uint64_t weight_of(const Space *space, uint8_t *ends, uint64_t number) noex
         return renamings
     mirror = first_renaming(space, ends, True, &renamings)
     return 0 if mirror < number else renamings if mirror == number else 2 * renamings
+
+
+def numbered(
+    Engine window not None, Engine frame not None, int left, first, step, size_t count, out
+):
+    """Boards `first`, `first + step` and so on of `all_boards`."""
+    cdef Space space = space_for(window)
+    if not (
+        0 <= left <= frame.rules.width - window.rules.width
+        and window.rules.height <= frame.rules.height
+        and count
+        and 0 <= min(first, first + step * (count - 1))
+        and max(first, first + step * (count - 1)) < space.end_states * space.middle_states
+    ):
+        raise ValueError("there are no such boards")
+    space.frame, space.left = &frame.rules, left
+    cdef Borrowed memory = Borrowed()
+    cdef uint8_t *cells = <uint8_t *>memory.write(out, count, frame.size)
+    cdef uint64_t number = first, stride = <uint64_t><int64_t>step
+    cdef size_t i
+    with nogil:
+        if stride == 1:
+            write_boards(&space, cells, 0, number, count)
+        else:
+            for i in range(count):
+                write_board(&space, cells + i * frame.size, 0, number + i * stride)
 
 
 def measure(Engine engine not None):

@@ -29,33 +29,65 @@ def tile_size(Engine engine not None):
     return min(<size_t>TILE, TILE * 128 // engine.size)
 
 
+@cython.final
+@cython.internal
+cdef class Sampler:
+    """Draws the tiles of a seed."""
+
+    cdef Borrowed memory
+    cdef Engine engine  # It owns the rules.
+    cdef const pd_generator *generator
+    cdef pd_batch drawn  # In the layout of the back end that draws.
+    cdef uint64_t seed
+    cdef size_t size
+
+    def __cinit__(self, Engine engine not None, uint64_t seed, uint64_t first):
+        self.memory, self.engine, self.seed, self.size = Borrowed(), engine, seed, tile_size(engine)
+        if first % self.size:
+            raise ValueError("no tile starts there")
+        self.generator = generator_of(engine.requested)
+        self.drawn = pd_batch(engine_of(drawing_backend(engine.requested)), &engine.rules, NULL, 0)
+        if engine.fits_kernel and engine.rules.colors > 1:
+            self.drawn.boards = self.memory.scratch(self.drawn.engine.bytes(&engine.rules, TILE), 1)
+
+    cdef void draw(self, uint64_t first, size_t count, uint8_t *cells) noexcept nogil:
+        self.drawn.count = count
+        if self.drawn.boards:
+            self.draw_packed(first, self.drawn)
+            self.drawn.engine.unpack(self.drawn, cells)
+        else:
+            draw_cells(self.drawn.rules, stream_for(self.seed, first // self.size), count, cells)
+
+    cdef void draw_packed(self, uint64_t first, pd_batch tile) noexcept nogil:
+        cdef uint64_t stream = stream_for(self.seed, first // self.size)
+        self.generator.sample(tile.rules, stream, tile.count, <pd_block *>tile.boards)
+
+
+def sampled(Engine engine not None, uint64_t seed, uint64_t first, size_t count, out):
+    """The boards that `visit_sample` visits. A tile must start at `first`."""
+    cdef Sampler sampler = Sampler(engine, seed, first)
+    cdef uint8_t *cells = <uint8_t *>sampler.memory.write(out, count, engine.size)
+    cdef size_t done = 0
+    with nogil:
+        while done < count:
+            sampler.draw(first + done, min(count - done, sampler.size), cells + done * engine.size)
+            done += sampler.size
+
+
 def visit_sample(
     Engine engine not None, uint64_t seed, uint64_t first, uint64_t stop, bint verify, halt
 ):
     """Boards `first` to `stop - 1`. A tile must start at `first`."""
-    cdef Rules rules = &engine.rules
-    cdef size_t size = tile_size(engine)
-    if first % size:
-        raise ValueError("no tile starts there")
-    cdef Visit visit = Visit(engine, size, verify, halt)
-    cdef const pd_generator *generator = generator_of(engine.requested)
-    cdef pd_batch drawn = visit.tile
-    cdef uint64_t stream
-    drawn.engine = engine_of(drawing_backend(engine.requested))
-    if drawn.engine != engine.ops:
-        drawn.boards = visit.memory.scratch(drawn.engine.bytes(rules, TILE), 1)
+    cdef Sampler sampler = Sampler(engine, seed, first)
+    cdef Visit visit = Visit(engine, sampler.size, verify, halt)
     with nogil:
         while first < stop and visit.goes_on():
-            drawn.count = visit.tile.count = <size_t>min(stop - first, <uint64_t>size)
-            stream = stream_for(seed, first // size)
-            if not (engine.fits_kernel and rules.colors > 1):
-                draw_cells(rules, stream, drawn.count, visit.cells)
-                engine.ops.pack(visit.tile, visit.cells, False)
+            visit.tile.count = <size_t>min(stop - first, <uint64_t>sampler.size)
+            if sampler.drawn.boards and sampler.drawn.engine == engine.ops:
+                sampler.draw_packed(first, visit.tile)
             else:
-                generator.sample(rules, stream, drawn.count, <pd_block *>drawn.boards)
-                if drawn.engine != engine.ops:
-                    drawn.engine.unpack(drawn, visit.cells)
-                    engine.ops.pack(visit.tile, visit.cells, False)
+                sampler.draw(first, visit.tile.count, visit.cells)
+                engine.ops.pack(visit.tile, visit.cells, False)
             visit.run_tile(1)
-            first += drawn.count
+            first += visit.tile.count
     return visit.result()

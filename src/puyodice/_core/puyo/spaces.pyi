@@ -1,14 +1,19 @@
 from typing import TypeAlias
 
+from puyodice._core.memory import _Buffer
 from puyodice._core.puyo.engine import Engine
 
 _Visited: TypeAlias = tuple[dict[int, tuple[int, bytes]], bytes | None]
 
+def numbered(
+    window: Engine, frame: Engine, left: int, first: int, step: int, count: int, out: _Buffer
+) -> None: ...
 def measure(engine: Engine) -> tuple[int, int]: ...
 def visit_units(
     engine: Engine, first: int, stop: int, verify: bool, halt: bytearray
 ) -> _Visited: ...
 def tile_size(engine: Engine) -> int: ...
+def sampled(engine: Engine, seed: int, first: int, count: int, out: _Buffer) -> None: ...
 def visit_sample(
     engine: Engine, seed: int, first: int, stop: int, verify: bool, halt: bytearray
 ) -> _Visited: ...

@@ -1,7 +1,7 @@
-"""The chain counts of a space of boards: all of them, or a uniform sample."""
+"""The boards of a space and their chain counts: all of them, or a uniform sample."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from puyodice._core.memory cimport Borrowed
