@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from puyodice.reference import _dice, _games, _puyo
+from puyodice.reference import _dice, _dice_states, _games, _puyo
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
@@ -78,7 +78,7 @@ def test_links(page):
                 ]
 
 
-@pytest.mark.parametrize("module", [_puyo, _dice, _games])
+@pytest.mark.parametrize("module", [_puyo, _dice, _dice_states, _games])
 def test_docstrings(module):
     failed, attempted = doctest.testmod(module)
     assert (failed, attempted > 0) == (0, True)

@@ -16,8 +16,8 @@ PUBLIC = {
     "puyodice.capi": "DIE FIELD TRIGGER address chains dice_run dice_step drop_garbage expand "
     "field_chains field_hash field_heights field_pack field_place field_placements "
     "field_simulate field_unpack game_pairs legal rules_array simulate step triggers",
-    "puyodice.dice": "EAST NORTH SOUTH WEST Die Game Outcome Outcomes all_walks random_game "
-    "random_games run",
+    "puyodice.dice": "EAST NORTH ORIENTATIONS ROLLS SOUTH WEST Children Die Game Outcome Outcomes "
+    "all_walks expand hashes random_game random_games run",
     "puyodice.env": "PuyoEnv PuyoVectorEnv State",
     "puyodice.fuzz": "Census Counterexample Report exhaust run",
     "puyodice.fuzz.strategies": "boards games",
@@ -31,7 +31,11 @@ PUBLIC = {
 if not importlib.util.find_spec("gymnasium"):
     del PUBLIC["puyodice.env"]
 
-OPTIONAL_DATA = {"expand": ["pair"], "exhaust": ["problem"], "legal": ["pairs"]}
+OPTIONAL_DATA = {
+    "puyodice.puyo.expand": ["pair"],
+    "puyodice.puyo.legal": ["pairs"],
+    "puyodice.fuzz.exhaust": ["problem"],
+}
 
 
 def test_the_public_names_are_these():
@@ -56,7 +60,7 @@ def test_public_functions_are_documented_and_take_options_by_keyword(module):
                 for p in inspect.signature(value).parameters.values()
                 if p.default is not p.empty and p.kind is not p.KEYWORD_ONLY
             ]
-            assert positional == OPTIONAL_DATA.get(name, []), name
+            assert positional == OPTIONAL_DATA.get(f"{module.__name__}.{name}", []), name
         elif inspect.isclass(value):
             assert value.__module__ == module.__name__, "its pickles would name a private module"
 

@@ -76,6 +76,14 @@ def layers(weights=dict.fromkeys(beam.WEIGHTS, (0, 0))):  # noqa: B008
         lambda: dice.play(bytearray(3), 2, 2, (0, 0), bytes(6), b"\1"),
         lambda: dice.play(bytearray(4), 2, 2, (2, 0), bytes(6), b"\1"),
         lambda: dice.play(bytearray(4), 2, 2, (0, 0), bytes(6), b"\5"),
+        lambda: dice.step(b"", 1, (0, 0), bytes(6), 1),
+        lambda: dice.step(bytes(4), 0, (0, 0), bytes(6), 1),
+        lambda: dice.step(bytes(4), 2, (2, 0), bytes(6), 1),
+        lambda: dice.Chunk(2, 2, 2, space(16), space(), None),
+        lambda: dice.Chunk(2, 2, 2, space(), space(), (bytes(4), False)),
+        lambda: dice.Chunk(2, -2, 2, space(), space(), None),
+        lambda: dice.Chunk(2, 2, 2, space(), space(), None).hashes((bytes(3), True), space()),
+        lambda: dice.Chunk(2, 2, 2, space(), space(), None).hashes(None, space()),
     ],
 )
 def test_wrong_arguments_raise(call):

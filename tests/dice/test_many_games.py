@@ -88,7 +88,7 @@ def test_the_bad_game_is_named(backend, which, index, value, dtype, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([[0]], [[0, 0]], [[1]]), "grids must have shape"),
+        (([0], [[0, 0]], [[1]]), "grids must have shape"),
         (([[[0]]], [0, 0], [[1]]), "starts must have shape"),
         (([[[0]]], [[0, 0]], [[1], [1]]), "moves must have shape"),
         (([[[0.0]]], [[0, 0]], [[1]]), "integers"),

@@ -1,5 +1,6 @@
 """Taking integer arrays from callers, and making arrays for results."""
 
+import contextlib
 import math
 import sys
 from collections.abc import Sequence
@@ -16,19 +17,29 @@ Bytes = NDArray[np.uint8]
 CACHE_LINE = 64
 
 
-def integers(name: str, value: ArrayLike) -> Integers:
+def integers(name: str, value: ArrayLike, *, what: str = "") -> Integers:
     """`value` as an array of any integer type, without a copy if it is one."""
     if _is_masked(value):
         raise InputError(f"{name} must not be masked: say what is there with .filled(0)")
     try:
         array = np.asarray(value)
     except (ValueError, TypeError):
-        raise InputError(f"{name} must be an array of integers, with rows of one length") from None
+        problem = f"must be an array of {what or 'integers'}, with rows of one length"
+        raise InputError(f"{name} {problem}") from None
     if array.dtype.kind in "iu":
         return array
     if array.size == 0:  # NumPy calls an empty list float.
         return np.empty(array.shape, np.uint8)
-    raise InputError(f"{name} must hold integers of at most 64 bits, not {array.dtype.name}")
+    wanted = what or "integers of at most 64 bits"
+    raise InputError(f"{name} must hold {wanted}, not {array.dtype.name}")
+
+
+def flags(name: str, value: ArrayLike) -> Integers:
+    """As `integers`, but booleans are taken too, as bytes."""
+    with contextlib.suppress(ValueError, TypeError):
+        if not _is_masked(value) and (array := np.asarray(value)).dtype.kind == "b":
+            return array.view(np.uint8)
+    return integers(name, value, what="booleans")
 
 
 def _is_masked(value: object, depth: int = 3) -> bool:

@@ -39,13 +39,13 @@ def optional_function(name: str, value: object) -> Callable[..., object] | None:
     raise InputError(f"{name} must be a function, not {brief(value)}")
 
 
-def whole_number(name: str, value: Any, low: int, high: int | None = None) -> int:
-    """`value` as an `int` from `low` to `high`."""
+def whole_number(name: str, value: Any, low: int | None, high: int | None = None) -> int:
+    """`value` as an `int` from `low` to `high`. Without `low`, any will do."""
     try:
         number = operator.index(value)
     except TypeError:
         raise InputError(f"{name} must be a whole number, not {brief(value)}") from None
-    if number < low or (high is not None and number > high):
+    if low is not None and (number < low or (high is not None and number > high)):
         allowed = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
         raise InputError(f"{name} must be {allowed}, not {brief(number)}")
     return number

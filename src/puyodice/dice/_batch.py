@@ -1,21 +1,21 @@
 """Many games at once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from puyodice._base.arrays import Bytes, Integers, allocate, first_outside, integers
+from puyodice._base.arrays import Bytes, allocate
 from puyodice._base.entries import Entries
-from puyodice._base.errors import InputError, whole_number
+from puyodice._base.errors import flag, whole_number
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.stored import public_in
 from puyodice._core import backend as _backend
 from puyodice._core.dice import roller as native
-from puyodice.dice._limits import CELL_LIMIT, MOVE_LIMIT, SIDE_LIMIT
-
-_SLICE_BYTES = 1 << 20
-_VECTOR_GAMES = 32
+from puyodice.dice._die import SOUTH
+from puyodice.dice._input import States, for_each_game, is_repeated, slice_size
+from puyodice.dice._limits import MOVE_LIMIT
 
 
 @public_in("puyodice.dice")
@@ -29,6 +29,14 @@ class Outcomes(Entries):
     faces: Bytes
     positions: NDArray[np.int64]
 
+    def __getitem__(self, index: Any) -> Self:
+        if not is_repeated(self.grids) or isinstance(index, tuple):
+            return super().__getitem__(index)
+        # A mask or a list would copy the one map for each entry.
+        chosen = replace(self, grids=self.grids[:, 0, 0])[index]
+        shape = (*chosen.grids.shape, *self.grids.shape[1:])
+        return replace(chosen, grids=np.broadcast_to(self.grids[0], shape))
+
 
 def run(
     grids: ArrayLike,
@@ -36,95 +44,67 @@ def run(
     moves: ArrayLike,
     *,
     faces: ArrayLike | None = None,
+    walls: ArrayLike | None = None,
+    stamp: bool = True,
     threads: int | None = None,
     backend: str | None = None,
 ) -> Outcomes:
-    """Play G games: `grids` is (G, N, M), `starts` (G, 2), `moves` (G, K), `faces` (G, 6) or (6,).
+    """Play G games: `grids` is (G, N, M), `starts` (G, 2), `moves` (G, K), and `faces` (G, 6).
 
-    Move 0 is padding. Where nothing rolled, `tops` repeats the current top. Inputs are unchanged.
+    `grids`, `faces` and `walls` may be one for all the games. A move onto a wall is ignored.
+    Without `stamp`, the map and the faces keep their numbers. Move 0 is padding. Where nothing
+    rolled, `tops` repeats the current top. Inputs are unchanged.
     """
-    engine = _backend.choose(backend)
-    maps = integers("grids", grids)
-    if maps.ndim != 3:
-        raise InputError(f"grids must have shape (G, N, M), not {maps.shape}")
-    games, rows, columns = maps.shape
-    whole_number("the number of rows", rows, 1, SIDE_LIMIT)
-    whole_number("the number of columns", columns, 1, SIDE_LIMIT)
-    places = _for_each_game("starts", starts, games, 2)
-    commands = _for_each_game("moves", moves, games, None)
+    engine, stamp = _backend.choose(backend), flag("stamp", stamp)
+    states = States(grids, starts, faces, walls, noun="start")
+    commands = for_each_game("moves", moves, states.count, None)
     length = whole_number("the number of moves", commands.shape[1], 0, MOVE_LIMIT)
-    dice = integers("faces", np.zeros(6, np.uint8) if faces is None else faces)
-    dice = _for_each_game(
-        "faces", np.broadcast_to(dice, (games, 6)) if dice.shape == (6,) else dice, games, 6
-    )
-
-    result = Outcomes(
-        *allocate(
-            (commands.shape, np.uint8),
-            (commands.shape, np.bool_),
-            (maps.shape, np.uint8),
-            (dice.shape, np.uint8),
-            (places.shape, np.int64),
-        )
-    )
-    ranges = [
-        ("the start is off the map: its row", places[:, 0], rows - 1),
-        ("the start is off the map: its column", places[:, 1], columns - 1),
-        ("face {}", dice, CELL_LIMIT),
-        ("the cell at row {}, column {}", maps, CELL_LIMIT),
-        ("move {}", commands, 4),
-    ]
-    # The core checks bytes itself; only wider types could wrap on the way in.
-    wide = [(name, array, high) for name, array, high in ranges if array.dtype != np.uint8]
+    states.ranges.append(("move {}", commands, SOUTH))
+    result = Outcomes(*allocate_outcomes(states, states.count, length, stamp))
+    copies_maps = has_own_maps(states, stamp)
 
     def work(part: slice) -> None:
-        valid = not any(first_outside(array[part], 0, high) for _, array, high in wide)
-        result.grids[part], result.faces[part] = maps[part], dice[part]
-        result.positions[part] = places[part]
-        valid = valid and native.run(
+        states.check(part)
+        if copies_maps:
+            result.grids[part] = states.maps if states.maps.ndim == 2 else states.maps[part]
+        result.faces[part], result.positions[part] = states.faces[part], states.positions[part]
+        if not native.run(
             engine,
             part.stop - part.start,
-            rows,
-            columns,
+            *states.shape,
             length,
-            result.grids[part],
+            result.grids[part] if stamp else None,
             result.positions[part],
             result.faces[part],
             np.ascontiguousarray(commands[part], np.uint8),
+            states.walls_of(part),
             result.tops[part],
             result.rolled[part],
-        )
-        if not valid:
-            raise _first_fault(ranges, part)
+        ):
+            raise states.first_fault(part)
 
-    for_each_slice(work, games, _slice_size(rows * columns + length), threads)
+    for_each_slice(work, states.count, slice_size(copies_maps * states.cells + length), threads)
     return result
 
 
-def _for_each_game(name: str, value: ArrayLike, games: int, width: int | None) -> Integers:
-    array = integers(name, value)
-    if array.shape == (0,) and not games:
-        return array.reshape(0, width or 0)
-    if array.ndim != 2 or array.shape != (games, width or array.shape[1]):
-        raise InputError(f"{name} must have shape ({games}, {width or 'K'}), not {array.shape}")
-    return array
+def has_own_maps(states: States, stamp: bool) -> bool:
+    """Otherwise the result shows the one map, read-only, for all of its entries."""
+    return stamp or states.maps.ndim == 3
 
 
-def _slice_size(bytes_per_game: int) -> int:
-    if bytes_per_game > _SLICE_BYTES:
-        return 1
-    return _VECTOR_GAMES * max(1, _SLICE_BYTES // (_VECTOR_GAMES * (bytes_per_game + 32)))
-
-
-def _first_fault(ranges: list[tuple[str, Integers, int]], part: slice) -> InputError:
-    faults = []
-    for name, array, high in ranges:
-        if index := first_outside(array[part], 0, high):
-            problem = (
-                f"{name.format(*index[1:])} must be from 0 to {high}, not {array[part][index]}"
-            )
-            faults.append((part.start + index[0], problem))
-    if not faults:
-        return InputError("the games were changed while they were being read")
-    game, problem = min(faults, key=lambda fault: fault[0])
-    return InputError(f"game {game}: {problem}")
+def allocate_outcomes(
+    states: States, count: int, length: int, stamp: bool, *more: DTypeLike
+) -> list[NDArray[Any]]:
+    """The arrays of `Outcomes`, and then one of `count` numbers for each further type."""
+    own_maps = has_own_maps(states, stamp)
+    arrays = allocate(
+        ((count, length), np.uint8),
+        ((count, length), np.bool_),
+        ((count * own_maps, *states.shape), np.uint8),
+        ((count, 6), np.uint8),
+        ((count, 2), np.int64),
+        *(((count,), dtype) for dtype in more),
+    )
+    if not own_maps:
+        arrays[2] = np.broadcast_to(states.maps, (count, *states.shape))
+    return arrays

@@ -31,6 +31,13 @@ class Die(NamedTuple):
         """The die after one roll: 1 east, 2 west, 3 north, 4 south."""
         return Die(*(self[face] for face in _SOURCES[whole_number("a move", move, EAST, SOUTH)]))
 
+    def spin(self, quarter_turns: int) -> "Die":
+        """The die after turning on the spot, clockwise as seen from above; negative turns back."""
+        turns = whole_number("quarter_turns", quarter_turns, None) % 4
+        ring = (self.north, self.east, self.south, self.west)
+        north, east, south, west = ring[-turns:] + ring[:-turns]
+        return Die(self.top, self.bottom, north, south, east, west)
+
     def orientations(self) -> "list[Die]":
         """Every different way in which this die can lie: 24 if no two faces are equal."""
         found = [self]

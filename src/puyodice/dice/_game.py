@@ -135,8 +135,9 @@ class Game:
 
         `moves` is neither used nor changed.
         """
-        tops, after = self._play(bytes([whole_number("a move", move, EAST, SOUTH)]))
-        return after if tops else self
+        move = whole_number("a move", move, EAST, SOUTH)
+        after = native.step(self._cells, self._columns, self._position, self._faces, move)
+        return Game._of(after[0], self._columns, after[1], self._moves, after[2]) if after else self
 
     def _replay(self, *, moves: bool = True) -> DiceReplay:
         from puyodice.render.replay import DiceFrame, DiceReplay

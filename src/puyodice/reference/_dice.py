@@ -6,6 +6,8 @@ from typing import NamedTuple
 EAST, WEST, NORTH, SOUTH = 1, 2, 3, 4
 OFFSET = {EAST: (0, 1), WEST: (0, -1), NORTH: (-1, 0), SOUTH: (1, 0)}
 
+Grid = Sequence[Sequence[int]]
+
 
 class Outcome(NamedTuple):
     tops: list[int]
@@ -31,8 +33,13 @@ def dice_run(
     moves: Iterable[int],
     *,
     faces: Sequence[int] = (0, 0, 0, 0, 0, 0),
+    walls: Grid | None = None,
+    stamp: bool = True,
 ) -> Outcome:
-    """Play a game. Returns `tops`, and the final `grid`, `faces` and `position`."""
+    """Play a game. Returns `tops`, and the final `grid`, `faces` and `position`.
+
+    A move onto one of the `walls` is ignored. Without `stamp`, no number is ever copied.
+    """
     cells = [[int(cell) for cell in row] for row in grid]
     row, column = map(int, start)
     top, bottom, north, south, east, west = map(int, faces)
@@ -40,6 +47,8 @@ def dice_run(
     for move in moves:
         down, right = OFFSET[move]
         if not (0 <= row + down < len(cells) and 0 <= column + right < len(cells[0])):
+            continue
+        if walls is not None and walls[row + down][column + right]:
             continue
         row, column = row + down, column + right
 
@@ -52,9 +61,9 @@ def dice_run(
         else:
             south, bottom, north, top = top, south, bottom, north
 
-        if cells[row][column] == 0:
+        if stamp and cells[row][column] == 0:
             cells[row][column] = bottom
-        else:
+        elif stamp:
             bottom, cells[row][column] = cells[row][column], 0
         tops.append(top)
     return Outcome(tops, cells, (top, bottom, north, south, east, west), (row, column))

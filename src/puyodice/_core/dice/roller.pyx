@@ -1,11 +1,14 @@
 # kernels: dice/roller.c
 """The dice roller: one move, one game, and batches."""
 
+cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from puyodice._core.dispatch cimport backend_number
 from puyodice._core.memory cimport Borrowed
+from puyodice._core.mixing cimport GOLDEN, mix
 from puyodice.capi cimport (
     PUYODICE_BAD_MOVE,
     PUYODICE_BAD_POSITION,
@@ -26,7 +29,15 @@ cdef extern from "dice/roller.h" nogil:
 
     const pd_roller *pd_roller_for(int, const pd_roller *)
 
+cdef extern from "mixing.h" nogil:
+    uint64_t pd_hash_bytes(const uint8_t *, size_t)
+
 SIDE_LIMIT = MAX_SIDE
+
+# A byte for each cell of each game. `step` is 0 where the games share them.
+cdef struct Layers:
+    const uint8_t *cells
+    size_t step
 
 # A die is one word with a byte for each face, laid out so that any roll is two masked rotations.
 cdef enum:
@@ -67,10 +78,43 @@ cdef inline bint valid_size(int rows, int columns) noexcept nogil:
     return 1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE
 
 
-cdef int roll_game(
-    uint8_t *grid, unsigned rows, unsigned columns, puyodice_die *die,
+cdef Layers borrow_layers(Borrowed memory, given, size_t count, size_t size) except *:
+    """From None, or from (buffer, whether it is one layer for all)."""
+    if given is None:
+        return Layers(NULL, 0)
+    source, is_shared = given
+    cdef size_t step = 0 if is_shared else size
+    return Layers(<const uint8_t *>memory.read(source, count if step else 1, size), step)
+
+
+cdef inline const uint8_t *layer(Layers layers, size_t game) noexcept nogil:
+    return layers.cells + game * layers.step if layers.step else layers.cells
+
+
+cdef inline puyodice_die die_of(const long long *place, const uint8_t *faces) noexcept nogil:
+    cdef puyodice_die die
+    die.row = <int>max(-1, min(place[0], <int>MAX_SIDE))
+    die.column = <int>max(-1, min(place[1], <int>MAX_SIDE))
+    memcpy(die.faces, faces, 6)
+    return die
+
+
+cdef inline void write_die(puyodice_die *die, long long *place, uint8_t *faces) noexcept nogil:
+    place[0], place[1] = die.row, die.column
+    memcpy(faces, die.faces, 6)
+
+
+cdef inline bint is_open(
+    const uint8_t *walls, unsigned rows, unsigned columns, unsigned row, unsigned column
+) noexcept nogil:
+    return row < rows and column < columns and not (walls and walls[row * columns + column])
+
+
+cdef inline int roll_game(
+    uint8_t *grid, const uint8_t *walls, unsigned rows, unsigned columns, puyodice_die *die,
     const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
 ) noexcept nogil:
+    """Without a `grid`, nothing is stamped."""
     cdef unsigned row = <unsigned>die.row, column = <unsigned>die.column, move
     cdef uint64_t faces = 0, cell, given
     cdef const Roll *roll
@@ -85,7 +129,7 @@ cdef int roll_game(
         if move > <unsigned>SOUTH:
             return PUYODICE_BAD_MOVE
         roll = &ROLLS[move]
-        if row + <unsigned>roll.down < rows and column + <unsigned>roll.right < columns:
+        if is_open(walls, rows, columns, row + <unsigned>roll.down, column + <unsigned>roll.right):
             row += <unsigned>roll.down
             column += <unsigned>roll.right
             faces = (
@@ -93,12 +137,13 @@ cdef int roll_game(
                 | turned(faces & roll.poles, roll.pole_turn)
                 | turned(faces & roll.sides, roll.side_turn)
             )
-            under = grid + <size_t>row * columns + column
-            cell = under[0]
-            # Whether the cell is 0 cannot be predicted, so a mask decides.
-            given = faces & ((cell - 1) & <uint64_t>255 << BOTTOM_BIT)
-            under[0] = <uint8_t>(given >> BOTTOM_BIT)
-            faces = faces & ~(<uint64_t>255 << BOTTOM_BIT) | cell << BOTTOM_BIT | given
+            if grid:
+                under = grid + <size_t>row * columns + column
+                cell = under[0]
+                # Whether the cell is 0 cannot be predicted, so a mask decides.
+                given = faces & ((cell - 1) & <uint64_t>255 << BOTTOM_BIT)
+                under[0] = <uint8_t>(given >> BOTTOM_BIT)
+                faces = faces & ~(<uint64_t>255 << BOTTOM_BIT) | cell << BOTTOM_BIT | given
             rolled[i] = 1
         else:
             rolled[i] = 0
@@ -119,7 +164,7 @@ cdef int step_once(
         return PUYODICE_BAD_SIZE
     if not EAST <= move <= SOUTH:
         return PUYODICE_BAD_MOVE
-    code = roll_game(grid, rows, columns, die, &command, 1, &top, &rolled)
+    code = roll_game(grid, NULL, rows, columns, die, &command, 1, &top, &rolled)
     return code if code else rolled
 
 
@@ -136,24 +181,34 @@ cdef int roll_games(
     puyodice_die *dice, const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
 ) noexcept nogil:
     """Plays in place. Returns 0 or an error code."""
+    return roll_among_walls(
+        backend, grids, Layers(NULL, 0), games, rows, columns, dice, moves, length, tops, rolled
+    )
+
+
+cdef int roll_among_walls(
+    int backend, uint8_t *grids, Layers walls, size_t games, int rows, int columns,
+    puyodice_die *dice, const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
+) noexcept nogil:
+    cdef uint8_t *grid
     cdef const pd_roller *kernel = pd_roller_for(backend, NULL)
     cdef size_t size = <size_t>rows * <size_t>columns, game = 0, at, together = 0
     cdef int code = 0
     if not valid_size(rows, columns):
         return PUYODICE_BAD_SIZE
-    if rolls_in_lanes(kernel) and size <= PD_MAP_CELLS:
+    if rolls_in_lanes(kernel) and not walls.cells and (size <= PD_MAP_CELLS or not grids):
         together = games - games % kernel.games_at_once
     while game < games and not code:
         at = game * length
+        grid = grids + game * size if grids else NULL
         if game < together:
             code = kernel.roll(
-                grids + game * size, rows, columns, dice + game,
-                moves + at, length, tops + at, rolled + at,
+                grid, rows, columns, dice + game, moves + at, length, tops + at, rolled + at
             )
             game += kernel.games_at_once
         else:
             code = roll_game(
-                grids + game * size, rows, columns, dice + game,
+                grid, layer(walls, game), rows, columns, dice + game,
                 moves + at, length, tops + at, rolled + at,
             )
             game += 1
@@ -162,17 +217,20 @@ cdef int roll_games(
 
 def run(
     str backend not None, size_t games, int rows, int columns, size_t length,
-    grids, positions, faces, moves, tops, rolled,
+    grids, positions, faces, moves, walls, tops, rolled,
 ):
     """Plays in place on uint8 grids, int64 positions and uint8 faces.
 
-    Returns whether all was valid.
+    Without `grids`, nothing is stamped. Returns whether all was valid.
     """
     if not valid_size(rows, columns):
         return False
     cdef int number = backend_number(backend)
     cdef Borrowed memory = Borrowed()
-    cdef uint8_t *cells = <uint8_t *>memory.write(grids, games, rows * columns)
+    cdef uint8_t *cells = NULL
+    if grids is not None:
+        cells = <uint8_t *>memory.write(grids, games, rows * columns)
+    cdef Layers closed = borrow_layers(memory, walls, games, rows * columns)
     cdef long long *places = <long long *>memory.write(positions, games, 2 * sizeof(long long))
     cdef uint8_t *face_bytes = <uint8_t *>memory.write(faces, games, 6)
     cdef const uint8_t *commands = <const uint8_t *>memory.read(moves, games, length)
@@ -183,16 +241,13 @@ def run(
     cdef int code
     with nogil:
         for game in range(games):
-            dice[game].row = <int>max(-1, min(places[2 * game], rows))
-            dice[game].column = <int>max(-1, min(places[2 * game + 1], columns))
-            memcpy(dice[game].faces, face_bytes + 6 * game, 6)
-        code = roll_games(
-            number, cells, games, rows, columns, dice, commands, length, tops_out, rolled_out
+            dice[game] = die_of(places + 2 * game, face_bytes + 6 * game)
+        code = roll_among_walls(
+            number, cells, closed, games, rows, columns,
+            dice, commands, length, tops_out, rolled_out,
         )
         for game in range(games):
-            places[2 * game] = dice[game].row
-            places[2 * game + 1] = dice[game].column
-            memcpy(face_bytes + 6 * game, dice[game].faces, 6)
+            write_die(dice + game, places + 2 * game, face_bytes + 6 * game)
     return code == 0
 
 
@@ -211,10 +266,31 @@ def play(grid, int rows, int columns, position, bytes faces not None, bytes move
     die.row, die.column = position
     memcpy(die.faces, <const char *>faces, 6)
     with nogil:
-        code = roll_game(cells, rows, columns, &die, commands, length, tops, rolled)
+        code = roll_game(cells, NULL, rows, columns, &die, commands, length, tops, rolled)
         for i in range(length):
             tops[rolls] = tops[i]
             rolls += rolled[i]
     if code:
         raise ValueError("the game is not valid")
     return tops[:rolls], (die.row, die.column), die.faces[:6]
+
+
+def step(bytes grid not None, int columns, position, bytes faces not None, int move, /):
+    """One move, on a copy of `grid`. Returns (grid, position, faces), or None if it is ignored."""
+    cdef Py_ssize_t size = len(grid)
+    cdef puyodice_die die
+    cdef int code
+    if columns < 1 or size > MAX_SIDE * MAX_SIDE or len(faces) != 6:
+        raise ValueError("the game is not valid")
+    # Not a copy that Python makes: it shares those of one byte.
+    cdef bytes after = PyBytes_FromStringAndSize(NULL, size)
+    memcpy(<char *>after, <const char *>grid, size)
+    die.row, die.column = position
+    memcpy(die.faces, <const char *>faces, 6)
+    code = step_once(<uint8_t *><char *>after, <int>(size // columns), columns, &die, move)
+    if code < 0:
+        raise ValueError("the game is not valid")
+    return (after, (die.row, die.column), die.faces[:6]) if code else None
+
+
+include "states.pxi"

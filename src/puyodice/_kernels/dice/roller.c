@@ -60,6 +60,7 @@ PD_INLINE lanes roll_once(dice *d, lanes move, uint8_t *grids, int rows, int col
     uint8_t *grid = grids;
     lanes_store(offsets, lanes_add(lanes_mul(d->row, lanes_splat(columns)), d->column));
     tip_over(d, h);
+    if (!grids) return rolled;
     PD_UNROLL_BY_EIGHT for (int i = 0; i < LANES; i++, grid += size) value[i] = grid[offset[i]];
     lanes cell = lanes_load(values), takes = lanes_and(rolled, above(cell, 0));
     lanes_store(values, choose_second_if(cell, lanes_without(d->face[BOTTOM], takes), rolled));
