@@ -191,11 +191,12 @@ def test_a_failure_only_when_warm_is_none(tmp_path, fresh):
     assert f"{late_case()}\n" in fresh
 
 
-def test_a_variable_that_was_never_set_is_not_zero_when_warm(tmp_path):
-    source = PUYO + 'int main() { volatile int unset[99]; printf("%d", unset[50]); }'
+def test_a_variable_that_was_never_set_is_garbage_when_warm_but_misleads_no_hint(tmp_path, fresh):
+    source = PUYO + 'int main() { volatile int unset[3000]; printf("%d", unset[0]); }'
     with runner_of("puyo", program_of(tmp_path, "a.c", source)) as runner:
+        assert runner._warm.run(b"", seconds=60).stdout != b"0"
         (trial,) = runner.experiment(first_cases("puyo", 1))
-    assert (trial.confirmed, trial.verdict) == (False, "WA")
+    assert (trial.confirmed, fresh) == (True, [f"{trial.case}\n"])
 
 
 def test_a_slow_pass_in_a_batch_is_left_to_a_fresh_process(tmp_path, fresh, monkeypatch):

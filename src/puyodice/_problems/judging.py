@@ -1,6 +1,6 @@
 """What the checker needs to know about a problem."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, count, islice
 from typing import NamedTuple
@@ -41,6 +41,27 @@ Blocks = Iterator[Callable[[], Block]]
 """Each is made by the thread that runs it."""
 
 
+class InputSpace(NamedTuple):
+    """Inputs that the judge could give, of which `check --exhaust` runs every one."""
+
+    size: Mapping[str, int]
+    cases: int
+    description: str
+    """It begins with "every", and claims nothing that is not run."""
+    block: Callable[[range], Block]
+    exact: Sequence[str] = ()
+    """Those parts of the size that are not upper limits."""
+
+    def as_reported(self) -> dict[str, int]:
+        return {**self.size, "cases": self.cases}
+
+    def is_within(self, other: "InputSpace") -> bool:
+        return all(
+            value == other.size[part] if part in self.exact else value <= other.size[part]
+            for part, value in self.size.items()
+        )
+
+
 class Mistake(NamedTuple):
     """An entry in the catalogue of usual mistakes."""
 
@@ -73,6 +94,8 @@ class Judging(NamedTuple):
     """Cases with that many chains, from a seed, if the problem has chains."""
     kinds: Sequence[Callable[[int, range], Block]] = ()
     """Each makes the cases of a seed with those indices. Without any, `random` is the one kind."""
+    spaces: Callable[[], Iterable[InputSpace]] = tuple
+    """Ever larger ones."""
 
     def random_cases(self, seed: int) -> NamedCases:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())

@@ -163,7 +163,7 @@ def _summary(group: Sequence[Checked], unchecked: int) -> list[str]:
 
 def _finding(report: Report) -> str:
     if report.ok:
-        return ""
+        return translated(report.message) if report.exhausted else ""
     if report.diagnosis:
         return translated(report.diagnosis.summary)
     return translated(report.hints[0].text if report.hints else report.message).split("\n")[0]
@@ -190,10 +190,22 @@ def _notes(checked: Checked) -> Iterator[tuple[str, str]]:
         yield say("Diagnosis ({name})", name=found.name), text
     elif report.verdict in (Verdict.WA, Verdict.RE) and not report.hints:
         yield say("Diagnosis"), say("The cause is unknown: no usual mistake explains every run.")
+    if report.ok and report.exhausted:
+        yield say("Covered"), "\n".join(_covered(report))
     for warning in report.warnings:
         yield say("Warning"), translated(warning)
     if report.input is not None:
         yield say("To repeat"), checked.command
+
+
+def _covered(report: Report) -> list[str]:
+    """The completed spaces, less those that lie within another."""
+    spaces = list(islice(problem_named(report.problem).judging().spaces(), len(report.exhausted)))
+    return [
+        say("{space}: {count:,} cases", space=space.description, count=space.cases)
+        for index, space in enumerate(spaces, 1)
+        if not any(map(space.is_within, spaces[index:]))
+    ]
 
 
 def _input_heading(report: Report) -> str:

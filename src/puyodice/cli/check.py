@@ -32,7 +32,13 @@ from puyodice.cli._checked import Checked
 from puyodice.cli._common import PROBLEM, json_option, print_json, progress
 from puyodice.cli._input import read_file
 from puyodice.cli._status import BAD_INPUT, INTERRUPTED, note
-from puyodice.judge.internal import DEFAULT_TIME_LIMIT, Unrunnable, case_budget, read_given
+from puyodice.judge.internal import (
+    DEFAULT_TIME_LIMIT,
+    EXHAUST_SECONDS,
+    Unrunnable,
+    case_budget,
+    read_given,
+)
 
 _EXAMPLES = """\b
 Examples:
@@ -41,6 +47,7 @@ Examples:
   puyodice check dice solution.py --input counterexample.txt
   puyodice check 14499 dice.cpp --flags "-std=c++20 -include cstring"
   puyodice check dice solution.py --seconds 30 --save test --html replay.html
+  puyodice check puyo solution.cpp --exhaust
   puyodice check puyo -- ruby solution.rb
 """
 
@@ -56,6 +63,11 @@ class _CheckCommand(click.Command):
 @click.argument("words", metavar="PATH... | -- COMMAND...", nargs=-1, required=True)
 @click.option("--cases", type=int, help=f"Stop after this many cases.  [default: {DEFAULT_CASES}]")
 @click.option("--seconds", type=float, help="Stop looking for a failure after this long.")
+@click.option(
+    "--exhaust",
+    is_flag=True,
+    help=f"Then run every input of ever larger sizes, until --seconds or {EXHAUST_SECONDS:g}.",
+)
 @click.option("--seed", default=0, show_default=True, help="Seed of the random cases.")
 @click.option(
     "-t", "--time-limit", default=DEFAULT_TIME_LIMIT, show_default=True, help="Seconds for a run."
@@ -104,6 +116,7 @@ class _Job:
     problem: str
     cases: int | None
     seconds: float | None
+    exhaust: bool
     seed: int
     time_limit: float
     jobs: int | None
@@ -180,7 +193,8 @@ class _Job:
 
     def _check(self, submission: str | Sequence[str]) -> Checked:
         name = submission if isinstance(submission, str) else " ".join(submission)
-        total = case_budget(self.cases, self.seconds) if self._given is None else None
+        is_counted = self._given is None and not self.exhaust
+        total = case_budget(self.cases, self.seconds) if is_counted else None
         try:
             with progress(escape(say("Checking {name}", name=printable(name))), total) as update:
                 report = judge.check(
@@ -188,6 +202,7 @@ class _Job:
                     submission,
                     cases=self.cases,
                     seconds=self.seconds,
+                    exhaust=self.exhaust,
                     seed=self.seed,
                     time_limit=self.time_limit,
                     jobs=self.jobs,
@@ -200,11 +215,17 @@ class _Job:
         return Checked(report, name, self._repeating(submission, report))
 
     def _repeating(self, submission: str | Sequence[str], report: judge.Report) -> str:
-        limit = self.time_limit
+        limit, search = (
+            self.time_limit,
+            [f"--cases={report.cases}"] * (report.cases > DEFAULT_CASES),
+        )
+        if self.exhaust:
+            search = ["--exhaust", *[f"--cases={self.cases}"] * (self.cases is not None)]
+            search += [f"--seconds={self.seconds:g}"] if self.seconds else []
         words = [
             *("puyodice", "check", self.problem),
             *([f"--seed={self.seed}"] if self.seed else []),
-            *([f"--cases={report.cases}"] if report.cases > DEFAULT_CASES else []),
+            *search,
             *([f"--time-limit={limit:g}"] if limit != DEFAULT_TIME_LIMIT else []),
             *([f"--flags={self.flags}"] if self.flags else []),
             *([f"--input={self.input_file}"] if self.input_file else []),

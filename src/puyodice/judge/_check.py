@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from puyodice._base.errors import InputError, brief, optional_function, whole_number
+from puyodice._base.errors import InputError, brief, flag, optional_function, whole_number
 from puyodice._base.language import Message
 from puyodice._base.parallel import thread_count
 from puyodice._base.seeds import checked_seed
@@ -19,7 +19,7 @@ from puyodice._base.shrink import shrink
 from puyodice._base.text import Text
 from puyodice._problems import problem_named
 from puyodice._problems.case import Case, Reading
-from puyodice._problems.judging import DEFAULT_CASES, as_lines
+from puyodice._problems.judging import DEFAULT_CASES, InputSpace, as_lines
 from puyodice._problems.problem import Problem
 from puyodice.judge._hints import errors
 from puyodice.judge._hints.investigation import Finding, investigate
@@ -30,6 +30,7 @@ from puyodice.judge._search import Search
 from puyodice.judge._trial import Trial, as_text, cause, failed, first_difference
 
 DEFAULT_TIME_LIMIT = 2.0
+EXHAUST_SECONDS = 60.0
 SHRINK_SECONDS = 60
 
 _MOST_JOBS = 256
@@ -46,6 +47,7 @@ def check(
     *,
     cases: int | None = None,
     seconds: float | None = None,
+    exhaust: bool = False,
     seed: int = 0,
     time_limit: float = DEFAULT_TIME_LIMIT,
     jobs: int | None = None,
@@ -62,14 +64,24 @@ def check(
     number of cases judged. A failure is then shrunk and explained. With `input`, the text of one
     case, there is no search: the verdict is about that case alone.
 
+    With `exhaust`, the usual cases end at `cases` or the default. The search then goes on through
+    every input of ever larger sizes, until `seconds` (60 by default) have passed since its start.
+
     Ctrl-C after a failure raises `Interrupted`, a `KeyboardInterrupt` that holds the report.
     """
     named, seed = problem_named(problem), checked_seed(seed)
-    if input is not None and (cases, seconds) != (None, None):
-        raise InputError("a given input is the only case: leave out cases and seconds")
+    exhaust = flag("exhaust", exhaust)
+    if input is not None and (cases, seconds, exhaust) != (None, None, False):
+        raise InputError("a given input is the only case: leave out cases, seconds and exhaust")
+    if exhaust and not any(named.judging().spaces()):
+        raise InputError(f"exhaust does not apply: {named.name} has no spaces of inputs")
     given = None if input is None else read_given(named, input).case
-    cases, progress = case_budget(cases, seconds), optional_function("progress", progress)
-    seconds = math.inf if seconds is None else _duration("seconds", seconds)
+    cases = case_budget(cases, None if exhaust else seconds)
+    progress = optional_function("progress", progress)
+    if seconds is None:
+        seconds = EXHAUST_SECONDS if exhaust else math.inf
+    else:
+        seconds = _duration("seconds", seconds)
     time_limit = _duration("the time limit", time_limit)
     jobs = min(thread_count(None), 8) if jobs is None else whole_number("jobs", jobs, 1, _MOST_JOBS)
 
@@ -83,7 +95,7 @@ def check(
                 if not stages.compile():
                     failure = None
                 elif given is None:
-                    failure = stages.search(cases, seconds, progress)
+                    failure = stages.search(cases, seconds, exhaust, progress)
                 else:
                     failure = stages.try_given(given)
                 if failure:
@@ -157,13 +169,19 @@ class _Stages:
         return False
 
     def search(
-        self, most: int | None, seconds: float, progress: Callable[[int], object] | None
+        self,
+        most: int | None,
+        seconds: float,
+        exhaust: bool,
+        progress: Callable[[int], object] | None,
     ) -> Trial | None:
         """The first failure, in the order of the cases."""
-        search = Search(self._runner, most, time.monotonic() + seconds)
+        spaces = self._judging.spaces() if exhaust else ()
+        search = Search(self._runner, most, time.monotonic() + seconds, spaces)
         with closing(search.trials()) as trials:
             for number, name, trial in trials:
-                self._update(cases=number)
+                exhausted = search.exhausted(number - failed(trial))
+                self._update(cases=number, exhausted=tuple(map(InputSpace.as_reported, exhausted)))
                 if failed(trial):
                     self._record(trial)
                     self._update(case=name)
@@ -172,8 +190,13 @@ class _Stages:
                     progress(number)
         passed = self.report.cases
         message = Message("it passed {count:,} case", "it passed {count:,} cases", count=passed)
+        if exhausted:
+            largest = exhausted[-1].description
+            message = Message("{passed}, among them {space}", passed=message, space=largest)
+        elif exhaust:
+            self.warn(Message("No space of inputs was completed. Allow more seconds."))
         self._update(message=message)
-        if next(islice(self._judging.fixed_cases(), passed, None), None):
+        if next(islice(self._judging.fixed_cases(), min(passed, most or passed), None), None):
             self.warn(
                 Message("Not all of the directed cases were run. Allow more cases or seconds.")
             )

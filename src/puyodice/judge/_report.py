@@ -70,6 +70,8 @@ class Report:
     diagnosis: Diagnosis | None = None
     warnings: tuple[str, ...] = ()
     hints: tuple[Hint, ...] = ()
+    exhausted: tuple[dict[str, int], ...] = ()
+    """The size and the `cases` of each space in which every case passed, in their order."""
 
     @property
     def ok(self) -> bool:

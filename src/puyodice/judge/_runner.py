@@ -251,7 +251,7 @@ class Runner:
             if may_count and trial.verdict is Verdict.AC:
                 self._cache[case] = trial
                 return trial
-            if not confirm:
+            if not confirm and (trial.verdict is Verdict.AC or self._warm.fail_alike):
                 return trial._replace(confirmed=False)
         return self._afresh(case, expected, seconds, warm)
 

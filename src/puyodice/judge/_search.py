@@ -2,20 +2,22 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from puyodice._problems.case import Case
-from puyodice._problems.judging import PRETESTS, Blocks, growing_parts
+from puyodice._problems.judging import PRETESTS, Blocks, InputSpace, growing_parts
 from puyodice.judge._process.warm import sampled
 from puyodice.judge._runner import Doubt, Runner, until
 from puyodice.judge._trial import Trial
 
 _REMEMBERED = 10 * PRETESTS
 """These run one by one, and are kept for hints. Memory does not grow after them."""
+
+_CASES_FOR_EACH_SEEDED = 4  # Of a space. Seeded cases are larger, so both get a like time.
 
 
 class Judged(NamedTuple):
@@ -28,26 +30,34 @@ class Judged(NamedTuple):
 
 
 class Search:
-    def __init__(self, runner: Runner, most: int | None, deadline: float) -> None:
+    """The `most` usual cases, then each space in turn, with more seeded cases between them."""
+
+    def __init__(
+        self, runner: Runner, most: int | None, deadline: float, spaces: Iterable[InputSpace] = ()
+    ) -> None:
         self._runner, self._judging = runner, runner.judging
         self._most, self._deadline = most, deadline
+        self._spaces, self._ends = spaces, list[tuple[InputSpace, int]]()
         self._fixed = islice(self._judging.fixed_cases(), most)
+        self._judged = 0
         self._waiting = deque[tuple[int, str]]()
         """The number and the name of each case whose trial has been asked for."""
 
     def trials(self) -> Generator[Judged]:
-        number = 0
-        for judged in self._judge(self._first()):
-            yield judged
-            number = judged.number
-        for judged in self._judge(self._later(number)):
-            yield judged
-            self._runner.forget(judged.trial.case)
+        yield from self._judge(self._first())
+        yield from self._judge(self._later())
 
-    def _judge(self, cases: Generator[Case | Doubt]) -> Iterator[Judged]:
+    def exhausted(self, passed: int) -> list[InputSpace]:
+        """The spaces that lie wholly among so many first cases."""
+        return [space for space, end in self._ends if end <= passed]
+
+    def _judge(self, cases: Generator[Case | Doubt]) -> Generator[Judged]:
         with closing(cases), closing(self._runner.trials(cases)) as trials:
             for trial in trials:
-                yield Judged(*self._waiting.popleft(), trial)
+                self._judged, name = self._waiting.popleft()
+                yield Judged(self._judged, name, trial)
+                if self._judged > _REMEMBERED:
+                    self._runner.forget(trial.case)
 
     def _first(self) -> Generator[Case]:
         named = until(self._deadline, islice(self._fixed, _REMEMBERED))
@@ -55,10 +65,11 @@ class Search:
             self._waiting.append((number, name))
             yield case
 
-    def _later(self, before: int) -> Generator[Case | Doubt]:
+    def _later(self) -> Generator[Case | Doubt]:
         """The cases that need a trial. A batch's last does, so a search always ends with one."""
         if time.monotonic() >= self._deadline:
             return
+        before = self._judged
         with closing(self._runner.screenings(self._blocks(before), self._deadline)) as screenings:
             for block, runs in screenings:
                 numbers = range(before + 1, before + 1 + len(runs))
@@ -80,3 +91,12 @@ class Search:
             yield partial(self._judging.block_of, fixed[part.start : part.stop])
         seeded = None if self._most is None else self._most - before - len(fixed)
         yield from self._judging.seeded_blocks(seed, 0, seeded)
+        assert seeded is not None, "there is no end to the seeded blocks"
+        before += len(fixed) + seeded
+        for space in self._spaces:
+            self._ends.append((space, before + space.cases))
+            for part in growing_parts(before, before + space.cases):
+                yield partial(space.block, range(part.start - before, part.stop - before))
+            between = space.cases // _CASES_FOR_EACH_SEEDED
+            yield from self._judging.seeded_blocks(seed, seeded, seeded + between)
+            before, seeded = before + space.cases + between, seeded + between

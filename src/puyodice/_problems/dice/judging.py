@@ -17,4 +17,5 @@ JUDGING = Judging(
     replay=frames_of,
     read=limits.read_within_limits,
     kinds=(blocks.random,),
+    spaces=blocks.spaces,
 )

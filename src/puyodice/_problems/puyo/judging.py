@@ -44,4 +44,5 @@ JUDGING = Judging(
     replay=frames_of,
     with_chains=_boards_with_chains,
     kinds=(blocks.deep, blocks.random),
+    spaces=blocks.spaces,
 )

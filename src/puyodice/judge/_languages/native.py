@@ -60,7 +60,8 @@ def warm_start(run: Command, tool: str, build: Callable[[Command], Run]) -> Warm
         "LD_BIND_NOW": "1",  # Or each case would look its functions up again.
         "GLIBC_TUNABLES": "glibc.pthread.rseq=0",  # The kernel owns that part of memory.
     }
-    return WarmStart(run._replace(environment=environment), _CASES_FOR_A_SERVER, in_batches=True)
+    server = run._replace(environment=environment)
+    return WarmStart(server, _CASES_FOR_A_SERVER, in_batches=True, fails_alike=False)
 
 
 def is_disturbed(imports: list[str]) -> bool:

@@ -29,6 +29,8 @@ class WarmStart(NamedTuple):
     cases: int
     """How many cases one server may run."""
     in_batches: bool = False
+    fails_alike: bool = True
+    """Whether a hint may rest on a failure. Not where a fault reads whatever lies in memory."""
 
 
 class Run(NamedTuple):

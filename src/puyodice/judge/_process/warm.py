@@ -75,6 +75,10 @@ class WarmRuns:
         """Whether fresh processes have shown that the program can start, pass and end."""
         return self._fresh_passes >= _FRESH_PASSES_FIRST
 
+    @property
+    def fail_alike(self) -> bool:
+        return bool(self._start and self._start.fails_alike)
+
     def run(self, text: bytes, *, seconds: float) -> Run | None:
         """`None` if the case is left to a fresh process."""
         with self._lock:
@@ -132,7 +136,7 @@ class WarmRuns:
         with self._lock:
             # A JVM's first case is slow, and says nothing about the rest.
             self._wasted += not (runs and server and server.cases == 1)
-            if self._wasted > _WASTE_ALLOWED + self._asked // 10:
+            if not server or self._wasted > _WASTE_ALLOWED + self._asked // 10:
                 self._prepare = None
         return [*runs[:timely], None]
 
