@@ -49,6 +49,15 @@ def plain_dice(grids: np.ndarray, starts: np.ndarray, moves: np.ndarray) -> np.n
     return tops
 
 
+def plain_clear(grid: np.ndarray, start: tuple[int, int]) -> list[int] | None:
+    """The first of the shortest lists of moves with which a blank die clears a 4 x 4 map."""
+    moves = np.empty(256, np.uint8)
+    length = _library("plain_search.c").plain_clear(
+        grid.ctypes, 4 * start[0] + start[1], moves.ctypes
+    )
+    return moves[:length].tolist() if length >= 0 else None
+
+
 class Fields:
     """Boards as `puyodice_field`s."""
 

@@ -64,3 +64,10 @@ def games(rng: np.random.Generator, count: int = 4096) -> tuple[np.ndarray, np.n
     starts = rng.integers(0, 20, (count, 2), np.int64)
     grids[np.arange(count), starts[:, 0], starts[:, 1]] = 0
     return grids, starts, rng.integers(1, 5, (count, 1000), np.uint8)
+
+
+def map_to_clear(rng: np.random.Generator) -> tuple[np.ndarray, tuple[int, int]]:
+    """A 4 x 4 map with 9 cells of 1 to 9, and a start on one of the others."""
+    grid, (start, *cells) = np.zeros(16, np.uint8), rng.permutation(16)
+    grid[cells[:9]] = rng.integers(1, 10, 9)
+    return grid.reshape(4, 4), divmod(int(start), 4)

@@ -16,8 +16,8 @@ PUBLIC = {
     "puyodice.capi": "DIE FIELD TRIGGER address chains dice_run dice_step drop_garbage expand "
     "field_chains field_hash field_heights field_pack field_place field_placements "
     "field_simulate field_unpack game_pairs legal rules_array simulate step triggers",
-    "puyodice.dice": "EAST NORTH ORIENTATIONS ROLLS SOUTH WEST Children Die Game Outcome Outcomes "
-    "all_walks expand hashes random_game random_games run",
+    "puyodice.dice": "EAST NORTH ORIENTATIONS ROLLS SOUTH WEST Children Die Game Goal Outcome "
+    "Outcomes all_walks expand hashes random_game random_games run solve",
     "puyodice.env": "PuyoEnv PuyoVectorEnv State",
     "puyodice.fuzz": "Census Counterexample Report exhaust run",
     "puyodice.fuzz.strategies": "boards games",

@@ -5,6 +5,7 @@ import pytest
 
 from puyodice import puyo
 from puyodice._core.dice import roller as dice
+from puyodice._core.dice import solver as dice_solver
 from puyodice._core.puyo import batch, beam, generate, solver, spaces
 from puyodice._core.puyo.batch import Chunk
 from puyodice._core.puyo.board import NativeBoard
@@ -25,6 +26,11 @@ def chunk(count=1, is_packed=False):
 def puzzle(cells=bytes(72), measure="chain_length", pivot=1):
     goal = measure, 1, False, (-1, False), (0, False)
     return solver.NativePuzzle(ENGINE, cells, goal, None, [(None, pivot, 1)] * 2)
+
+
+def maze(cells=bytes(4), columns=2, walls=None, start=0, end=3, top=None, memory=1 << 20):
+    goal = end, top, None, False
+    return dice_solver.solve(cells, columns, walls, True, start, bytes(6), *goal, b"", 9, memory)
 
 
 def layers(weights=dict.fromkeys(beam.WEIGHTS, (0, 0))):  # noqa: B008
@@ -76,6 +82,14 @@ def layers(weights=dict.fromkeys(beam.WEIGHTS, (0, 0))):  # noqa: B008
         lambda: dice.play(bytearray(3), 2, 2, (0, 0), bytes(6), b"\1"),
         lambda: dice.play(bytearray(4), 2, 2, (2, 0), bytes(6), b"\1"),
         lambda: dice.play(bytearray(4), 2, 2, (0, 0), bytes(6), b"\5"),
+        lambda: maze(cells=b""),
+        lambda: maze(columns=0),
+        lambda: maze(columns=3),
+        lambda: maze(walls=bytes(3)),
+        lambda: maze(start=-1),
+        lambda: maze(end=4),
+        lambda: maze(top=256),
+        lambda: maze(memory=1 << 40),
         lambda: dice.step(b"", 1, (0, 0), bytes(6), 1),
         lambda: dice.step(bytes(4), 0, (0, 0), bytes(6), 1),
         lambda: dice.step(bytes(4), 2, (2, 0), bytes(6), 1),

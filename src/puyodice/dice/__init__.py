@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from puyodice.dice._expand import Children, expand, hashes
     from puyodice.dice._generate import random_game, random_games
     from puyodice.dice._orientations import ORIENTATIONS, ROLLS
+    from puyodice.dice._solve import Goal, solve
 else:
     __getattr__, __dir__ = on_first_use(
         __name__,
@@ -21,6 +22,7 @@ else:
             "_expand": ["Children", "expand", "hashes"],
             "_generate": ["random_game", "random_games"],
             "_orientations": ["ORIENTATIONS", "ROLLS"],
+            "_solve": ["Goal", "solve"],
         },
     )
 
@@ -34,6 +36,7 @@ __all__ = [
     "Children",
     "Die",
     "Game",
+    "Goal",
     "Outcome",
     "Outcomes",
     "all_walks",
@@ -42,4 +45,5 @@ __all__ = [
     "random_game",
     "random_games",
     "run",
+    "solve",
 ]

@@ -41,7 +41,7 @@ class Game:
         die: Iterable[int] = _BLANK,
     ) -> None:
         rows = [
-            _bytes(f"row {index} of the grid", row, 0, CELL_LIMIT, SIDE_LIMIT)
+            checked_bytes(f"row {index} of the grid", row, 0, CELL_LIMIT, SIDE_LIMIT)
             for index, row in enumerate(_items("the grid", grid, SIDE_LIMIT))
         ]
         if not rows or not rows[0]:
@@ -51,17 +51,15 @@ class Game:
                 raise InputError(
                     f"row {index} of the grid has length {len(row)}, not {len(rows[0])}"
                 )
-        place = _items("the position", position, 2)
-        if len(place) != 2:
-            raise InputError(f"the position must be (row, column), not {brief(place)}")
+        place = checked_pair("the position", position)
         self._cells = b"".join(rows)
         self._columns = len(rows[0])
         self._position = (
             whole_number("the row of the start", place[0], 0, len(rows) - 1),
             whole_number("the column of the start", place[1], 0, self._columns - 1),
         )
-        self._moves = _bytes("the moves", moves, EAST, SOUTH, MOVE_LIMIT)
-        self._faces = _bytes("the die", die, 0, CELL_LIMIT, 6)
+        self._moves = checked_bytes("the moves", moves, EAST, SOUTH, MOVE_LIMIT)
+        self._faces = checked_bytes("the die", die, 0, CELL_LIMIT, 6)
         if len(self._faces) != 6:
             raise InputError(f"the die must have 6 faces, not {len(self._faces)}")
 
@@ -225,7 +223,14 @@ def _items(name: str, values: Iterable[Any], limit: int) -> list[Any]:
     return items
 
 
-def _bytes(name: str, values: Iterable[int], low: int, high: int, limit: int) -> bytes:
+def checked_pair(name: str, position: Iterable[Any]) -> list[Any]:
+    place = _items(name, position, 2)
+    if len(place) != 2:
+        raise InputError(f"{name} must be (row, column), not {brief(place)}")
+    return place
+
+
+def checked_bytes(name: str, values: Iterable[int], low: int, high: int, limit: int) -> bytes:
     items = _items(name, values, limit)
     try:
         result = b"".join(bytes(part) for part in in_parts(items))

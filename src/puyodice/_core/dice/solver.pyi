@@ -1,0 +1,15 @@
+def solve(
+    cells: bytes,
+    columns: int,
+    walls: bytes | None,
+    stamp: bool,
+    start: int,
+    faces: bytes,
+    end: int | None,
+    top: int | None,
+    bottom: int | None,
+    clear: bool,
+    never_top: bytes,
+    max_moves: int,
+    memory: int,
+) -> tuple[bytearray | None, int, int | None]: ...
