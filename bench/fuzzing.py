@@ -1,18 +1,26 @@
-"""Generators, `fuzz.run` and samples against their yardsticks, in CPU time on one core."""
+"""Generators, `fuzz.run` and `exhaust` against their yardsticks, in CPU time on one core.
 
+The last table needs two idle cores.
+"""
+
+import functools
 import time
+from collections.abc import Callable
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import workloads
 from native import plain_chains
-from timing import Work, figure, machine, print_table
+from timing import Work, best_seconds, figure, machine, print_table
 
 import puyodice
-from puyodice import fuzz, puyo
+from puyodice import dice, fuzz, puyo
 
 CASES = 1 << 20
 DEEP = 1 << 13
 SEED = 2026
+SIZE = {"width": 4, "height": 4, "colors": 3}
+AT_ONCE = 1 << 16
 
 
 def cpu_seconds(works: list[Work], rounds: int = 5) -> list[float]:
@@ -84,6 +92,60 @@ def sample(width: int, height: int, colors: int) -> list[str]:
     )
 
 
+def every_board(rules: puyo.Rules | None) -> list[str]:
+    """The function alone is timed on 64 slices, spread evenly over the space."""
+    boards = puyo.all_boards(**SIZE, rules=rules)
+    count = functools.partial(puyo.chains, rules=boards.rules, threads=1)
+    slices = [boards[at : at + AT_ONCE] for at in range(0, boards.size, boards.size // 64)][:64]
+    cases = boards.size * (boards.rules.width - 3)
+    ours, theirs = cpu_seconds(
+        [
+            lambda: fuzz.exhaust(**SIZE, rules=rules, engine=count, batch=True).check(),
+            lambda: [count(part) for part in slices],
+        ],
+        rounds=1 if rules else 3,
+    )
+    ours, theirs = ours / cases * 1e9, theirs / (64 * AT_ONCE) * 1e9
+    name = f"`exhaust` of 4x4, 3 colours{', in 12x6' if rules else ''}, of `puyo.chains`"
+    return [f"{name} / that alone", figure(ours), figure(theirs), figure(ours / theirs), "4"]
+
+
+def every_walk(side: int, moves: int = 10) -> list[str]:
+    grids, starts, _ = dice.random_games(1, seed=SEED, shape=(side, side))
+    game, walks = dice.Game(grids[0], starts[0]), dice.all_walks(moves)
+    maps, places = (array.repeat(walks.size // 256 + 1, axis=0) for array in (grids, starts))
+    parts = np.array_split(walks[:], 256)
+    roll = functools.partial(dice.run, threads=1)
+    return row(
+        f"`exhaust` of {moves} moves on {side}x{side}, of `dice.run` / that alone",
+        walks.size,
+        lambda: fuzz.exhaust("dice", game=game, moves=moves, engine=roll, batch=True).check(),
+        lambda: [len(roll(maps[: len(part)], places[: len(part)], part)) for part in parts],
+        "4",
+    )
+
+
+def long_run(executor: Executor | None = None) -> None:
+    fuzz.run("puyo", cases=16 * CASES, engine=count_chains, batch=True, executor=executor).check()
+
+
+def long_sample(executor: Executor | None = None) -> None:
+    size = {"width": 6, "height": 12, "colors": 5, "sample": 16 * CASES}
+    fuzz.exhaust(**size, engine=count_chains, batch=True, executor=executor).check()
+
+
+def two_cores(name: str, run: Callable[..., None]) -> list[str]:
+    with ProcessPoolExecutor(2) as processes, ThreadPoolExecutor(2) as threads:
+        works = {
+            "one": run,
+            "threads": lambda: run(threads),
+            "processes": lambda: run(processes),
+            "separate": lambda: list(processes.map(run, [None, None])),
+        }
+        one, *shared, separate = best_seconds(works, rounds=5).values()
+    return [name, *(f"{one / seconds:.2f}" for seconds in (*shared, separate / 2)), "1.7"]
+
+
 def main() -> None:
     print(f"{machine()}, {puyodice.backends()[0]}")
     rows = [
@@ -91,9 +153,15 @@ def main() -> None:
         deep("`TSU`", puyo.TSU),
         deep("4 colours", puyo.Rules(colors="RGBP")),
         *mixed(),
+        *(every_board(rules) for rules in (None, puyo.BOJ)),
+        *(every_walk(side) for side in (4, 20)),
         *(sample(*size) for size in [(6, 12, 5), (6, 12, 4), (4, 4, 3)]),
     ]
-    print_table(["work / yardstick", "ns a board", "yardstick", "ratio", "target"], rows)
+    print_table(["work / yardstick", "ns a case", "yardstick", "ratio", "target"], rows)
+    print_table(
+        ["two cores / one", "threads", "processes", "two separate runs", "target"],
+        [two_cores("`fuzz.run`", long_run), two_cores("`exhaust`, a sample", long_sample)],
+    )
 
 
 if __name__ == "__main__":

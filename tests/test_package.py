@@ -19,7 +19,7 @@ PUBLIC = {
     "puyodice.dice": "EAST NORTH ORIENTATIONS ROLLS SOUTH WEST Children Die Game Goal Outcome "
     "Outcomes all_walks expand hashes random_game random_games run solve",
     "puyodice.env": "PuyoEnv PuyoVectorEnv State",
-    "puyodice.fuzz": "Census Counterexample Report exhaust run",
+    "puyodice.fuzz": "Census Counterexample Report exhaust run shrink",
     "puyodice.fuzz.strategies": "boards games",
     "puyodice.judge": "Diagnosis Hint Interrupted Report Verdict check",
     "puyodice.puyo": "BOJ TSU Board Children Garbage Goal Moved Outcome Outcomes Packed Placement "

@@ -1,4 +1,8 @@
+import functools
 import json
+import re
+import shlex
+import signal
 import subprocess
 import sys
 
@@ -52,3 +56,98 @@ def test_exhaust(cli):
     assert cli("exhaust", "dice", "--moves=3", stdin=GAME).stdout.startswith(
         b"84 sequences to visit."
     )
+
+
+MINE = """
+import os, sys, time
+from neighbour import LIMIT
+print("loading")
+
+def right(board):
+    print("thinking")
+    return board.simulate()
+
+def capped(board):
+    return min(board.chains(), LIMIT)
+
+def tops(grids, starts, moves):
+    return moves * 0
+
+def raises(board):
+    return [0, 1][board.chains()]
+
+def dies(board):
+    os._exit(1)
+
+def hangs(board):
+    print(os.getpid(), file=sys.stderr, flush=True)
+    time.sleep(100)
+"""
+WINDOW = ["exhaust", "--width=3", "--height=3", "--colors=2", "--rules=boj"]
+
+
+@pytest.fixture
+def mine(tmp_path):
+    (folder := tmp_path / "my code").mkdir()
+    (folder / "mine.py").write_text(MINE)
+    (folder / "neighbour.py").write_text("LIMIT = 1")
+    (folder / "program.py").write_text("\nprint(input())")
+    (tmp_path / "game.txt").write_text(GAME)
+    return "--engine=my code/mine.py:"
+
+
+@pytest.mark.parametrize("where", [[], ["--jobs=2"], ["--threads=2"]])
+def test_a_right_function_passes_and_what_it_prints_stays_out_of_the_json(cli, mine, where):
+    result = cli(*WINDOW, mine + "right", "--json", *where)
+    assert (result.returncode, json.loads(result.stdout)["engines"]["your function"]) == (0, 13_500)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (WINDOW, "capped"),
+        (["fuzz", "puyo", "--rules=tsu", "--checkpoint=run.json"], "raises"),
+        (["exhaust", "dice", "game.txt", "--moves=5", "--batch"], "tops"),
+    ],
+)
+def test_a_wrong_function_is_status_1_and_its_replay_runs(cli, mine, arguments, name):
+    result = cli(*arguments, mine + name, "--json")
+    found = json.loads(result.stdout)["counterexample"]
+    again = cli(*shlex.split(found["replay"])[1:])
+    assert (result.returncode, again.returncode) == (1, 1)
+    assert found["case"] in again.stdout.decode().replace("\r", "")
+    assert (b"line 17, in raises" in again.stdout) == (name == "raises")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--engine=mine.py"], "FILE.py:NAME"),
+        (["--engine=absent.py:f"], "absent.py: No such file"),
+        (["--engine=my code/mine.py:wrong"], "has no function wrong: it has right, capped"),
+        (["--engine=my code/mine.py:LIMIT"], "must be a function"),
+        (["--engine=my code/program.py:f"], "EOFError at line 2.*puyodice check"),
+        (["--engine=my code/mine.py:right", "--checkpoint=my code/mine.py"], "also an input"),
+        (["--engine=my code/mine.py:dies", "-j1"], "worker process crashed"),
+        (["--batch"], "only to an --engine"),
+        (["-j2", "--threads=2"], "without --threads"),
+    ],
+)
+def test_what_cannot_be_tested_is_status_2(cli, mine, options, message):
+    result = cli("fuzz", "puyo", *options)
+    assert (result.returncode, result.stdout) == (2, b"")
+    assert re.search(message, result.stderr.decode().splitlines()[-1])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_workers_end_with_the_command_even_in_an_endless_loop(tmp_path, mine, name):
+    command = [sys.executable, "-m", "puyodice", *WINDOW, mine + "hangs", "-j1"]
+    default = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=default
+    ) as process:
+        next(line for line in process.stderr if line.strip().isdigit())
+        process.send_signal(getattr(signal, name))
+        process.communicate(timeout=60)  # The pipe stays open for as long as a worker lives.
+    assert process.returncode == (130 if name == "SIGINT" else -9)

@@ -154,7 +154,7 @@ def held_command(*options):
 import contextlib, sys
 from puyodice import cli
 from puyodice.cli import exhaust
-from puyodice.fuzz import _exhaust
+from puyodice.fuzz import _ranges
 
 def hold(done, first=iter([True])):
     if next(first, False):
@@ -162,7 +162,7 @@ def hold(done, first=iter([True])):
         input()
 
 exhaust.progress = lambda *_: contextlib.nullcontext(hold)
-_exhaust._SECONDS_BETWEEN_SAVES = -1
+_ranges._SECONDS_BETWEEN_SAVES = -1
 cli.main()
 """
     return [sys.executable, "-c", script, *LONG_RUN, *options]

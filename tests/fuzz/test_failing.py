@@ -10,6 +10,7 @@ import pytest
 
 from puyodice import fuzz, reference
 from puyodice._problems import problem_named
+from puyodice._problems.spaces import Plan
 from puyodice.fuzz import cluster
 
 SAMPLE = {"width": 6, "height": 12, "colors": 5, "sample": 100_000}
@@ -77,7 +78,7 @@ def test_an_output_must_be_the_name_of_a_file(cli, tmp_path, command, name):
 
 
 def test_exhaust_runs_on_the_threads_that_it_is_given(monkeypatch):
-    space = type(problem_named("puyo").space(False, None, width=1, height=1, colors=1))
+    space = type(problem_named("puyo").space(Plan(), width=1, height=1, colors=1))
     real, both, threads = space.visit, threading.Barrier(2), set()
 
     def visit(*arguments):

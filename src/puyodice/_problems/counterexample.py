@@ -1,12 +1,13 @@
 """A case on which an engine differs, shrunk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from puyodice._base.shrink import shrink
 from puyodice._base.stored import public_in
 from puyodice._problems.case import Case
-from puyodice._problems.engines import Difference, Engine, Target, compare_alone
+from puyodice._problems.comparison import Failure
+from puyodice._problems.engines import RAISED, Target, compare_alone
 
 
 @public_in("puyodice.fuzz")
@@ -38,26 +39,27 @@ class Counterexample:
         return "\n".join(lines)
 
 
-def shrunk(
-    target: Target, engine: Engine, case: Case, seen: Difference, replay: Callable[[bool], str]
-) -> Counterexample:
-    """`replay` is told whether the case differs alone, or only among those that ran with it."""
-    latest = compare_alone(target, engine, case)
-    alone, crashed = latest is not None, isinstance(seen.actual, Exception)
+def shrunk(target: Target, failure: Failure) -> Failure:
+    """As it is, if the case differs only among those that ran with it."""
+    engine, crashed = failure.engine, isinstance(failure.difference.actual, RAISED)
+    if not (first := compare_alone(target, engine, failure.case)):
+        return failure
+    latest = first
 
     def first_failing(candidates: Iterator[Case]) -> Case | None:
         nonlocal latest
         for candidate in candidates:
             difference = compare_alone(target, engine, candidate)
             # A wrong answer must not turn into a crash on the way, nor the other way round.
-            if difference and isinstance(difference.actual, Exception) == crashed:
+            if difference and isinstance(difference.actual, RAISED) == crashed:
                 latest = difference
                 return candidate
         return None
 
-    if alone:
-        case = shrink(case, target.smaller, first_failing)
-    _, what, right, wrong = latest or seen
-    return Counterexample(
-        case, engine.name, target.oracle, what, right, wrong, replay(alone), alone
-    )
+    case = shrink(failure.case, target.smaller, first_failing)
+    return failure._replace(case=case, difference=latest, alone=True)
+
+
+def counterexample(target: Target, failure: Failure, replay: str) -> Counterexample:
+    engine, case, (_, what, right, wrong, _), alone, _ = failure
+    return Counterexample(case, engine.name, target.oracle, what, right, wrong, replay, alone)

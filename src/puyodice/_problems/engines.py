@@ -1,16 +1,16 @@
 """Comparing an engine with the oracle of a problem's fuzz target."""
 
-import contextlib
 import operator
+import pickle
+import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puyodice._base.errors import InputError, brief
 from puyodice._problems.case import Case
 
 Batch = tuple[NDArray[Any], ...]
@@ -23,8 +23,11 @@ Batches = Iterator[tuple[NDArray[np.uint64], Batch]]
 Halt = bytearray
 """One byte, which the core can read too. It is set when other threads' work is no longer wanted."""
 
-USER = "your function"
+RAISED = (Exception, SystemExit)
+"""What counts against a function. Let through, its `exit()` would end a run as if all were well."""
+
 WIDEST_VECTOR = 32
+_LARGE_CASE = 1 << 16  # Bytes. No vector takes such cases.
 
 
 def stop_if(halt: Halt | None) -> None:
@@ -46,15 +49,19 @@ class Target(ABC):
     labels: Labels
     output: str
     """Which of the answers the judge asks for, and a user's function returns."""
+    other_outputs: tuple[Sequence[str], Sequence[str]] = (), ()
+    """What else that function may return: for one case, and for a batch."""
+    aliases: Mapping[str, str] = {}
+    """The key among the answers of each output that has another."""
+    case_type: type | tuple[()] = ()
+    """The public class of a case, if there is one."""
     chunk = 1 << 14
     """How many cases to take at once."""
     suits_threads = True
     """Whether one case is brief enough for Ctrl-C to wait for it."""
     is_default = True
     """Whether the user left the kind of case open."""
-    flags: Sequence[str] | None = ()
-    """What asks the command for these cases, if it can make them."""
-    arguments: Sequence[str] = ()
+    options: Mapping[str, object] = {}
     """What asks `fuzz.run` for these cases."""
 
     @abstractmethod
@@ -71,9 +78,8 @@ class Target(ABC):
     @abstractmethod
     def batch_of(self, case: Case) -> Batch: ...
 
-    @staticmethod
     @abstractmethod
-    def smaller(case: Case, /) -> Iterator[Case]: ...
+    def smaller(self, case: Case, /) -> Iterator[Case]: ...
 
     @abstractmethod
     def engines(self, backends: Sequence[str]) -> "list[Engine]": ...
@@ -83,13 +89,31 @@ class Target(ABC):
         for number, case in enumerate(cases):
             yield np.array([number], np.uint64), self.batch_of(case)
 
-    def extras(self, cases: int) -> "list[tuple[str, Target, int]]":
-        """The rare kinds that follow so many numbered cases: a name, a source and a count."""
-        return []
+    def extras(self) -> "dict[str, Target]":
+        """The sources of rare cases that join a run, by name."""
+        return {}
 
-    def quick(self, backend: str) -> "Target":
-        """One whose oracle is fast, and answers only what a user's function does."""
+    def share_of(self, cases: int) -> int:
+        """How many this source of rare cases adds to a run of so many."""
+        return 0
+
+    def quick(self, backend: str | None) -> "Target":
+        """One whose oracle is fast, and may answer only what the judge asks."""
         return self
+
+    def all_answers(self, batch: Batch) -> Answers:
+        """With any that `answers` leaves out."""
+        return self.answers(batch)
+
+    def expected(self, what: str, batch: Batch, answers: Answers) -> NDArray[Any]:
+        """Completes `answers`, if it lacks that."""
+        if (key := self.aliases.get(what) or what.partition(",")[0]) not in answers:
+            answers |= self.all_answers(batch) | answers
+        return answers[key]
+
+    def keywords(self, batch: Batch) -> dict[str, object]:
+        """What a user's function of a batch needs beside the arrays."""
+        return {}
 
     def bucket(self, answers: Answers) -> NDArray[Any]:
         """Where each case is counted in the histogram."""
@@ -99,13 +123,17 @@ class Target(ABC):
         """One case's entry, as a function of one case would give it."""
         return value.tolist()
 
-    def tidied(self, output: Any) -> object:
+    def tidied(self, what: str, output: Any) -> object:
         """A user's output for one case, in the form of `plain`, or else a `TypeError`."""
         return int(operator.index(output))
 
-    def masked(self, outputs: NDArray[Any], batch: Batch) -> NDArray[Any]:
-        """A user's outputs for a batch, with right values in the entries that mean nothing."""
-        return outputs
+    def form(self, what: str) -> str:
+        """What `tidied` takes, for a message."""
+        return "an integer"
+
+    def masked(self, what: str, unequal: NDArray[Any], answers: Answers) -> NDArray[Any]:
+        """Without the entries that mean nothing, where a user's batch may hold anything."""
+        return unequal
 
 
 class Difference(NamedTuple):
@@ -113,13 +141,31 @@ class Difference(NamedTuple):
     what: str
     expected: object
     actual: object
+    misuse: str = ""
+    """What was wrong with the kind of the engine's first result in this batch."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Difference, tuple(self._replace(actual=_portable(self.actual)))
+
+
+def _portable(value: object) -> object:
+    """A copy or a stand-in that another process can open, since a failure to would break a pool."""
+    try:
+        copy = pickle.loads(pickle.dumps(value))
+    except Exception:
+        copy = RuntimeError(repr(value)) if isinstance(value, RAISED) else repr(value)
+    if isinstance(value, RAISED) and value.__traceback__:
+        copy.add_note("In the worker:\n" + "".join(traceback.format_tb(value.__traceback__)))
+    return copy
 
 
 @dataclass
-class _Raised(Exception):
-    """A user's function of a batch raised the cause of this."""
+class NoAnswerError(Exception):
+    """A user's function raised `actual`, or returned it although `misuse` says what it must."""
 
     what: str
+    actual: object
+    misuse: str = ""
 
 
 def part_of(batch: Batch, answers: Answers, rows: slice | NDArray[Any]) -> tuple[Batch, Answers]:
@@ -131,35 +177,49 @@ class BatchEngine:
     name: str
     function: Callable[[Batch], Answers]
     sampled: bool = False
+    lenient: bool = False
+    """Whether entries that mean nothing are let be."""
 
     def compare(
         self, target: Target, batch: Batch, answers: Answers, halt: Halt | None = None
     ) -> Difference | None:
         try:
-            results = self.function(batch)
-        except _Raised as raised:
-            return self._find_culprit(target, batch, answers, raised)
-        found = []
-        for what, actual in results.items():
-            expected = answers[what.partition(",")[0]]
-            if actual.shape != expected.shape:
-                raise InputError(f"{self.name} returned shape {actual.shape}, not {expected.shape}")
-            if (unequal := actual != expected).any():
-                i = int(unequal.reshape(len(expected), -1).any(axis=1).argmax())
-                right, wrong = (target.plain(what, a[i], answers, i) for a in (expected, actual))
-                found.append(Difference(i, what, right, wrong))
-        return min(found, key=lambda difference: difference.position, default=None)
+            found = [
+                self._first_unequal(target, what, actual, batch, answers)
+                for what, actual in self.function(batch).items()
+            ]
+        except NoAnswerError as error:
+            lack = error
+        else:
+            return min(filter(None, found), key=lambda each: each.position, default=None)
+        return self._find_culprit(target, batch, answers, lack)._replace(misuse=lack.misuse)
+
+    def _first_unequal(
+        self, target: Target, what: str, actual: NDArray[Any], batch: Batch, answers: Answers
+    ) -> Difference | None:
+        expected = target.expected(what, batch, answers)
+        if actual.shape != expected.shape:
+            misuse = f"{self.name} returned {what} of shape {actual.shape}, not {expected.shape}"
+            raise NoAnswerError(what, actual, misuse)
+        unequal = actual != expected
+        if self.lenient:
+            unequal = target.masked(what, unequal, answers)
+        if not unequal.any():
+            return None
+        i = int(unequal.reshape(len(expected), -1).any(axis=1).argmax())
+        right, wrong = (target.plain(what, a[i], answers, i) for a in (expected, actual))
+        return Difference(i, what, right, wrong)
 
     def _find_culprit(
-        self, target: Target, batch: Batch, answers: Answers, raised: "_Raised"
+        self, target: Target, batch: Batch, answers: Answers, lack: NoAnswerError
     ) -> Difference:
         """An exception does not say which case caused it, so the batch is halved."""
         middle = len(batch[0]) // 2
         for half in (slice(0, middle), slice(middle, None)) if middle else ():
             if difference := self.compare(target, *part_of(batch, answers, half)):
                 return difference._replace(position=half.start + difference.position)
-        expected = target.plain(raised.what, answers[raised.what][0], answers, 0)
-        return Difference(0, raised.what, expected, raised.__cause__)
+        expected = _entry(target, lack.what, batch, answers, 0)
+        return Difference(0, lack.what, expected, lack.actual)
 
 
 @dataclass(frozen=True)
@@ -173,9 +233,13 @@ class CaseEngine:
     ) -> Difference | None:
         for i in range(len(batch[0])):
             stop_if(halt)
-            for what, actual in self.function(target.case(batch, i)).items():
-                expected = target.plain(what, answers[what][i], answers, i)
-                if type(actual) is not type(expected) or actual != expected:
+            try:
+                results = self.function(target.case(batch, i))
+            except NoAnswerError as lack:
+                expected = _entry(target, lack.what, batch, answers, i)
+                return Difference(i, lack.what, expected, lack.actual, "" if i else lack.misuse)
+            for what, actual in results.items():
+                if actual != (expected := _entry(target, what, batch, answers, i)):
                     return Difference(i, what, expected, actual)
         return None
 
@@ -183,35 +247,13 @@ class CaseEngine:
 Engine = BatchEngine | CaseEngine
 
 
+def _entry(target: Target, what: str, batch: Batch, answers: Answers, index: int) -> object:
+    return target.plain(what, target.expected(what, batch, answers)[index], answers, index)
+
+
 def compare_alone(target: Target, engine: Engine, case: Case) -> Difference | None:
-    # Copies fill a vector, since a single case would take another path.
-    copies = WIDEST_VECTOR if isinstance(engine, BatchEngine) else 1
-    batch = tuple(array.repeat(copies, axis=0) for array in target.batch_of(case))
+    batch = target.batch_of(case)
+    if isinstance(engine, BatchEngine) and batch[0].nbytes < _LARGE_CASE:
+        # Copies fill a vector, since a single case would take another path.
+        batch = tuple(array.repeat(WIDEST_VECTOR, axis=0) for array in batch)
     return engine.compare(target, batch, target.answers(batch))
-
-
-def user_engine(target: Target, function: Callable[..., object], batch: bool) -> Engine:
-    what = target.output
-
-    def on_case(case: Case) -> dict[str, object]:
-        """An exception is taken as its answer."""
-        try:
-            output = function(case)
-        except Exception as error:
-            return {what: error}
-        with contextlib.suppress(TypeError):
-            output = target.tidied(output)
-        return {what: output}
-
-    def on_batch(cases: Batch) -> Answers:
-        """It gets copies, which it may change."""
-        try:
-            outputs = function(*(array.copy() for array in cases))
-        except Exception as error:
-            raise _Raised(what) from error
-        with contextlib.suppress(ValueError):
-            if (array := np.asarray(outputs)).dtype.kind in "iu":
-                return {what: target.masked(array, cases)}
-        raise InputError(f"{USER} must return an array of integers, not {brief(outputs)}")
-
-    return BatchEngine(USER, on_batch) if batch else CaseEngine(USER, on_case)

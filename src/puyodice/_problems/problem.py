@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from puyodice._base.text import Text
     from puyodice._problems.engines import Target
     from puyodice._problems.judging import Judging
-    from puyodice._problems.spaces import Sample, Space
+    from puyodice._problems.spaces import Plan, Space
 
 
 class Problem(NamedTuple):
@@ -40,9 +40,9 @@ class Problem(NamedTuple):
         target: Target = self._part(".target").target(**options)
         return target
 
-    def space(self, verify: bool, sample: Sample | None, **options: object) -> Space:
+    def space(self, plan: Plan, **options: object) -> Space:
         """What `exhaust` visits."""
-        space: Space = self._part(".space").space(verify, sample, **options)
+        space: Space = self._part(".space").space(plan, **options)
         space.refuse_if_too_large()
         return space
 

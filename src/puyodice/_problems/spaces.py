@@ -2,19 +2,26 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from puyodice._base.errors import InputError, whole_number
 from puyodice._base.seeds import CASE_LIMIT, checked_seed
 from puyodice._problems.case import Case
-from puyodice._problems.counterexample import Counterexample
-from puyodice._problems.engines import Halt, Labels
+from puyodice._problems.comparison import Comparison, Failure
+from puyodice._problems.engines import Batch, Halt, Labels
+from puyodice._problems.tally import Tally
+from puyodice._problems.user import UserFunction
 
-Tally = dict[int, tuple[int, str]]
-"""For each bucket, how many cases had it, and the first of them as text."""
+Visited = tuple[Tally, Failure | None]
+"""A range of cases, as far as its first failure."""
 
-Visited = tuple[Tally, Counterexample | None]
+_FEWEST_RANGES = 16
+_SINGLE_CASES = 1024
 
 
 class Sample(NamedTuple):
@@ -32,25 +39,38 @@ class Sample(NamedTuple):
         return None
 
 
+class Plan(NamedTuple):
+    """What is to be done with a space."""
+
+    verify: bool = False
+    sample: Sample | None = None
+    user: UserFunction | None = None
+
+
 class Space(ABC):
-    """It is pickled for other processes."""
+    """It is pickled for other processes. A unit is one case, unless `units` says otherwise."""
 
     labels: Labels
     size: int
     """Of the whole space, even if it is only sampled."""
-    sample: Sample | None
-    engines: Sequence[str]
+    chunk = 1 << 14
+    """How many cases to take at once."""
+    has_even_pace = True
+    """Whether the time that some units took tells how long the next will."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.verify, self.sample, self.user = plan
 
     @abstractmethod
     def parameters(self) -> dict[str, object]:
-        """What a checkpoint must agree on, beside the sample."""
+        """What a checkpoint must agree on, beside the sample and the user's function."""
 
     @abstractmethod
-    def units(self) -> tuple[int, int]:
-        """How many there are, and how many of them take about a second."""
+    def batch(self, first: int, stop: int) -> Batch: ...
 
     @abstractmethod
-    def visit(self, first: int, stop: int, halt: Halt) -> Visited: ...
+    def own_engines(self) -> Comparison:
+        """Those that run beside the user's function."""
 
     @abstractmethod
     def read(self, witness: str) -> Case: ...
@@ -58,6 +78,34 @@ class Space(ABC):
     def write(self, case: Case) -> str:
         """The text that `read` takes."""
         return str(case)
+
+    def comparison(self) -> Comparison:
+        own = self.own_engines()
+        users = [self.user.engine(own.trusted)] if self.user else []
+        return replace(own, engines=[*own.engines, *users])
+
+    def units(self) -> range:
+        """Where each step of the work starts."""
+        slow = self.user and not self.user.batch
+        return in_steps(self.cases, min(self.chunk, _SINGLE_CASES) if slow else self.chunk)
+
+    def visit(self, first: int, stop: int, halt: Halt) -> Visited:
+        comparison, tally, step = self.comparison(), Tally(), self.units().step
+        for start in range(first, stop, step):
+            batch = self.batch(start, min(start + step, stop))
+            buckets, failure = comparison.run(batch, Counter(), halt)
+            if failure and failure.difference.misuse and not start:
+                raise InputError(failure.difference.misuse)
+            passed = buckets[: failure.difference.position] if failure else buckets
+            for k, count in enumerate(np.bincount(passed).tolist()):
+                if count and k not in tally.witnesses:
+                    witness = comparison.quick.case(batch, int((passed == k).argmax()))
+                    tally.witnesses[k] = self.write(witness)
+                if count:
+                    tally.histogram[k] += count
+            if failure:
+                return tally, failure
+        return tally, None
 
     def visitor(self) -> Callable[[int, int, Halt], Visited]:
         """`visit`, with no more than another process needs."""
@@ -74,6 +122,11 @@ class Space(ABC):
                 f"this space has {in_words(self.size)} {self.labels.cases}, and the limit is "
                 "2^63 - 1: survey it with --sample N, or test on it with fuzz"
             )
+
+
+def in_steps(units: int, at_once: int) -> range:
+    """A small space takes shorter steps, so that workers can still share it."""
+    return range(0, units, min(at_once, -(-units // _FEWEST_RANGES)))
 
 
 def in_words(size: int) -> str:

@@ -1,10 +1,12 @@
 """Printing what `fuzz` and `exhaust` found."""
 
+import traceback
+
 import click
 
-from puyodice._problems.engines import Labels
+from puyodice._problems.engines import RAISED, Labels
 from puyodice.cli._table import aligned
-from puyodice.fuzz import Census, Report
+from puyodice.fuzz import Census, Counterexample, Report
 from puyodice.render.chart import text_bar
 
 _BAR = 24
@@ -17,8 +19,27 @@ def report_json(report: Report) -> dict[str, object]:
         "engines": report.engines,
         "histogram": report.histogram,
         "seconds": report.seconds,
-        "counterexample": found and {**vars(found), "case": str(found.case)},
+        "counterexample": found and {**vars(found), **_as_text(found)},
     }
+
+
+def _as_text(found: Counterexample) -> dict[str, str]:
+    """What JSON cannot hold."""
+    return {"case": str(found.case)} | (
+        {} if _is_plain(found.actual) else {"actual": repr(found.actual)}
+    )
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_plain, value))
+    return isinstance(value, int | str | None)
+
+
+def print_verdict(report: Report, summary: str) -> None:
+    click.echo(f"\n{report.counterexample or summary}")
+    if report.counterexample and isinstance(error := report.counterexample.actual, RAISED):
+        click.echo("\n" + "".join(traceback.format_exception(error)).rstrip())
 
 
 def print_histogram(report: Report, labels: Labels) -> None:

@@ -1,9 +1,8 @@
 """`puyodice exhaust`."""
 
-import contextlib
-import logging
 import os
-import warnings
+import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,20 +17,19 @@ from puyodice._base.files import (
     write_atomically,
 )
 from puyodice._problems import own_options, problem_named
-from puyodice._problems.spaces import Sample, Space, in_words
+from puyodice._problems.spaces import Plan, Sample, Space, in_words
 from puyodice.cli._common import (
     PROBLEM,
+    RULE_NAMES,
     file_argument,
     json_option,
     print_json,
     progress,
-    threads_option,
 )
-from puyodice.cli._input import read_file
-from puyodice.cli._report import print_histogram, report_json
-from puyodice.cli._status import note
+from puyodice.cli._input import named_rules, read_file
+from puyodice.cli._report import print_histogram, print_verdict, report_json
+from puyodice.cli._running import Running, running_options
 from puyodice.dice import Game
-from puyodice.fuzz.cluster import dask_executor
 
 
 @click.command("exhaust")
@@ -40,43 +38,45 @@ from puyodice.fuzz.cluster import dask_executor
 @click.option("--width", type=int, help="For puyo: columns.")
 @click.option("--height", type=int, help="For puyo: rows.")
 @click.option("--colors", type=int, help="For puyo: how many colours.")
+@click.option(
+    "--rules", type=RULE_NAMES, help="For puyo: stand them in this board, at each column."
+)
 @click.option("--verify", is_flag=True, help="Check each case on a second engine.")
 @click.option("--moves", type=int, help="For dice: the longest sequence.")
 @click.option("--sample", metavar="N", type=int, help="Visit only N, drawn uniformly.")
 @click.option("--seed", default=0, show_default=True, help="A seed always gives the same sample.")
 @click.option("--chart", metavar="FILE", help="Draw the histogram here, as SVG.")
-@click.option("--checkpoint", metavar="FILE", help="Keep progress here, and resume from it.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@threads_option
+@running_options
 @json_option
 def command(
     problem: str,
     file: str,
     chart: str | None,
-    checkpoint: str | None,
-    scheduler: str | None,
+    running: Running,
     as_json: bool,
     **options: Any,
 ) -> int:
     """Visit every board of a size, or every walk on a map, or a uniform sample of them.
 
     For dice, FILE is an input of the judge, whose own commands are not used. Every sequence of 1
-    to --moves commands is played by the core and by the reference.
+    to --moves commands is played by the core, and by --engine or else the reference.
 
     \b
     Examples:
       puyodice exhaust --width 4 --height 4 --colors 3
+      puyodice exhaust --width 3 --height 4 --colors 2 --rules boj --engine mine.py:chains
       puyodice exhaust --width 5 --height 5 --colors 3 --checkpoint run.json
       puyodice exhaust --width 6 --height 12 --colors 5 --sample 100000000
       puyodice exhaust dice game.txt --moves 8
     """
     named, drawn = problem_named(problem), Sample.of(options["sample"], options["seed"])
     has_map = "game" in named.options("space")
-    _check_outputs(checkpoint, chart, inputs=[file] * has_map)
-    sizes = {name: options[name] for name in ("width", "height", "colors", "moves")}
+    _check_outputs(running.checkpoint, chart, inputs=[file] * has_map + running.inputs())
+    options["rules"] = options["rules"] and named_rules(options["rules"])
+    sizes = {name: options[name] for name in ("width", "height", "colors", "rules", "moves")}
     # Bad options are refused on a stand-in, before any wait for the real map.
     sizes["game"] = Game([[0]], (0, 0)) if has_map else None
-    space = named.space(options["verify"], drawn, **own_options(named, "space", sizes))
+    space = named.space(Plan(options["verify"], drawn), **own_options(named, "space", sizes))
     if not has_map and file != "-":
         raise click.UsageError("FILE is only for dice")
     options["game"] = read_file(file, named.read) if has_map else None
@@ -84,19 +84,11 @@ def command(
     if not as_json:
         among = f", drawn from {in_words(space.size)}" if drawn else ""
         click.echo(f"{size:,} {noun} to visit{among}.\n")
-    if scheduler:  # Dask would bury our one line under its own, even after its client has closed.
-        logging.disable()
-        warnings.filterwarnings("ignore", module="distributed")
-    cluster = dask_executor(scheduler) if scheduler else contextlib.nullcontext()
-    with cluster as executor, progress(f"{size:,} {noun}", size) as update:
-        try:
-            census = fuzz.exhaust(
-                problem, checkpoint=checkpoint, executor=executor, progress=update, **options
-            )
-        except KeyboardInterrupt:
-            if checkpoint:
-                note(f"the same command resumes from {checkpoint}")
-            raise
+    with progress(f"{size:,} {noun}", size) as update, running.options() as shared:
+        census = fuzz.exhaust(problem, progress=update, **options | shared)
+    if (found := census.counterexample) and file != "-":
+        replay = found.replay.replace(" FILE ", f" {shlex.quote(file)} ", 1)
+        census = replace(census, counterexample=replace(found, replay=replay))
 
     try:
         _print(census, space, options["seed"], as_json)
@@ -117,11 +109,10 @@ def _print(census: fuzz.Census, space: Space, seed: int, as_json: bool) -> None:
         print_json({noun: census.cases, "witnesses": listed, **survey, **report_json(census)})
         return
     print_histogram(census, space.labels)
-    for k, witness in witnesses.items():
+    for k, witness in witnesses.items() if census.ok else ():
         click.echo(f"\n{bucket} = {k}:\n{witness}")
     engines = " and ".join(census.engines) + ", which agree" * (len(census.engines) > 1)
-    summary = f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s)."
-    click.echo(f"\n{census.counterexample or summary}")
+    print_verdict(census, f"{census.cases:,} {noun} by {engines} ({census.seconds:.1f} s).")
 
 
 def _check_outputs(checkpoint: str | None, chart: str | None, inputs: list[str]) -> None:

@@ -13,10 +13,10 @@ from puyodice.cli._common import (
     json_option,
     print_json,
     progress,
-    threads_option,
 )
 from puyodice.cli._input import named_rules
-from puyodice.cli._report import print_histogram, report_json
+from puyodice.cli._report import print_histogram, print_verdict, report_json
+from puyodice.cli._running import Running, running_options
 from puyodice.cli._status import note
 from puyodice.cli._table import aligned
 from puyodice.puyo.internal import KINDS
@@ -26,7 +26,7 @@ from puyodice.puyo.internal import KINDS
 @click.argument("problem", type=PROBLEM)
 @click.option("--cases", default=100_000, show_default=True, help="How many cases to run.")
 @click.option("--seed", default=0, show_default=True, help="A seed always gives the same cases.")
-@click.option("--start", type=int, help="The first case. Default: 0, and extra cases at the end.")
+@click.option("--start", type=int, help="The first case. Default: 0, with the extra cases.")
 @click.option("--rules", type=RULE_NAMES, default="boj", show_default=True)
 @click.option("--kind", type=click.Choice(KINDS), default="mixed", show_default=True)
 @click.option("--colors", type=int, help="Default: each board draws its own number.")
@@ -38,37 +38,44 @@ from puyodice.puyo.internal import KINDS
     show_default=True,
     help="One case in N also goes through the reference.",
 )
-@threads_option
+@running_options
 @json_option
-def command(problem: str, cases: int, rules: str, as_json: bool, **options: Any) -> int:
-    """Cross-check the engines on random cases.
+def command(
+    problem: str, cases: int, rules: str, as_json: bool, running: Running, **options: Any
+) -> int:
+    """Test your function, or cross-check the engines, on random cases.
 
     A difference is shrunk, and printed with the command that replays it. Unless --start, --kind
-    or --colors is chosen, the directed cases of `check` and deep boards follow the numbered cases.
+    or --colors is chosen, the directed cases of `check` and deep boards join the numbered cases.
 
     \b
     Examples:
       puyodice fuzz puyo --cases 10000000 --seed 7
+      puyodice fuzz puyo --engine mine.py:chains --jobs 4
       puyodice fuzz puyo --rules tsu --backend avx2
       puyodice fuzz dice --seed 7 --start 1234 --cases 1
     """
     chosen, passed = named_rules(rules), 0
-    with progress("fuzzing", cases) as update:
+    with progress("fuzzing", cases) as update, running.options() as shared:
 
         def advance(done: int) -> None:
             nonlocal passed
             update(passed := done)
 
         try:
-            report = fuzz.run(problem, cases=cases, rules=chosen, progress=advance, **options)
+            report = fuzz.run(
+                problem, cases=cases, rules=chosen, progress=advance, **options | shared
+            )
         except KeyboardInterrupt:
             rest = (
                 f"; go on with --start {(options['start'] or 0) + passed} --cases {cases - passed}"
             )
-            note(f"{passed:,} cases passed{rest if passed < cases else ''}")
+            if not running.checkpoint:
+                note(f"{passed:,} cases passed{rest if passed < cases else ''}")
             raise
 
-    rate = report.cases / report.seconds
+    # Some of the cases in a checkpoint may have run before.
+    rate = None if running.checkpoint else report.cases / report.seconds
     if as_json:
         counted_apart = {"cases": report.cases, "extra": report.extra}
         print_json({**counted_apart, "cases_per_second": rate, **report_json(report)})
@@ -78,8 +85,7 @@ def command(problem: str, cases: int, rules: str, as_json: bool, **options: Any)
     print_histogram(report, problem_named(problem).target().labels)
     if report.extra:
         kinds = " and ".join(f"{count:,} {name}" for name, count in report.extra.items())
-        click.echo(f"\nExtra cases, after the numbered ones: {kinds}.")
-    pace = f"{report.seconds:.1f} s, {rate:,.0f} a second"
-    summary = f"No difference in {counted(report.cases, 'case')} ({pace})."
-    click.echo(f"\n{report.counterexample or summary}")
+        click.echo(f"\nExtra cases, beside the numbered ones: {kinds}.")
+    pace = f"{report.seconds:.1f} s" + (f", {rate:,.0f} a second" if rate else "")
+    print_verdict(report, f"No difference in {counted(report.cases, 'case')} ({pace}).")
     return not report.ok

@@ -1,17 +1,22 @@
-"""The progress of an exhaustive run, and the file that keeps it."""
+"""The progress of a run, and the file that keeps it."""
 
 import hashlib
 import json
+import os
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from puyodice._base.errors import InputError, brief
-from puyodice._base.files import write_atomically
-from puyodice._problems.spaces import Tally
+from puyodice._base.files import output_file, write_atomically
+from puyodice._problems.tally import Tally
 
-FORMAT = "puyodice exhaust checkpoint"
-SAMPLE_FORMAT = "puyodice sample checkpoint"  # Its units are others, which no release may mistake.
+Kind = Literal["exhaust", "sample", "engine", "fuzz"]
+"""Each counts other units, which no release may mistake, and so is a format of its own."""
+
 VERSION = 1
+_FORMATS = {kind: f"puyodice {kind} checkpoint" for kind in get_args(Kind)}
 _SIZE_LIMIT = 1 << 26
 
 
@@ -20,56 +25,107 @@ class Checkpoint(NamedTuple):
 
     done: int
     tally: Tally
+    ahead: dict[int, tuple[int, Tally]]
+    """Ranges past a gap: by its start, the stop and the tally of each."""
 
-    def extended(self, done: int, more: Tally) -> "Checkpoint":
-        tally = dict(self.tally)
-        for value, (count, witness) in more.items():
-            before, first = tally.get(value, (0, witness))
-            tally[value] = before + count, first
-        return Checkpoint(done, tally)
+    @classmethod
+    def fresh(cls) -> "Checkpoint":
+        return cls(0, Tally(), {})
+
+    def with_range(self, part: range, more: Tally) -> "Checkpoint":
+        done, tally, ahead = self.done, self.tally, dict(self.ahead)
+        if part.start >= done:
+            new = {k: case for k, case in more.witnesses.items() if k not in tally.witnesses}
+            ahead[part.start] = part.stop, replace(more, witnesses=new)
+        while done in ahead:
+            done, more = ahead.pop(done)
+            tally += more
+        return Checkpoint(done, tally, ahead)
+
+
+@dataclass(frozen=True)
+class CheckpointFile:
+    path: Path
+    kind: Kind
+    parameters: dict[str, object]
+
+    def save(self, state: Checkpoint) -> None:
+        content = {
+            "format": _FORMATS[self.kind],
+            "version": VERSION,
+            "parameters": self.parameters,
+            "done": state.done,
+            **_written(state.tally),
+        }
+        if state.ahead:  # A release that does not know this key runs those ranges again.
+            content["ahead"] = [
+                {"start": start, "stop": stop, **_written(tally)}
+                for start, (stop, tally) in sorted(state.ahead.items())
+            ]
+        text = json.dumps({**content, "sha256": _digest(content)}, indent=1)
+        write_atomically(self.path, text + "\n")
+
+    def load(self) -> Checkpoint:
+        """A missing or empty file is a fresh start. Any other that does not fit is left alone."""
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(_SIZE_LIMIT)
+        except FileNotFoundError:
+            data = b""
+        if not data:
+            return Checkpoint.fresh()
+        content = self._checked(data)
+        ahead = {part["start"]: (part["stop"], _read(part)) for part in content.get("ahead", ())}
+        return Checkpoint(content["done"], _read(content), ahead)
+
+    def _checked(self, data: bytes) -> dict[str, Any]:
+        path = self.path
+        try:
+            content = json.loads(data)
+        except (ValueError, RecursionError):
+            content = None
+        if not isinstance(content, dict) or content.get("format") not in _FORMATS.values():
+            raise InputError(f"{path} is not a checkpoint")
+        if content.get("version") != VERSION:
+            version = brief(content.get("version"))
+            raise InputError(
+                f"{path} is a checkpoint of version {version}: it needs a newer puyodice"
+            )
+        if content.pop("sha256", None) != _digest(content):
+            raise InputError(f"{path} is a damaged checkpoint")
+        if (content["format"] == _FORMATS["fuzz"]) != (self.kind == "fuzz"):
+            owner = "exhaust" if self.kind == "fuzz" else "fuzz"
+            raise InputError(f"{path} is the checkpoint of another run: one of {owner}")
+        for name in self.parameters | content["parameters"]:
+            if (saved := content["parameters"].get(name)) != (value := self.parameters.get(name)):
+                show = repr if name in ("engine", "rules") else brief
+                raise InputError(
+                    f"{path} is the checkpoint of another run: "
+                    f"its {name} is {show(saved)}, not {show(value)}"
+                )
+        return content
+
+
+def checkpoint_path(name: str | os.PathLike[str] | None) -> Path | None:
+    if not isinstance(name, str | os.PathLike | None):
+        raise InputError(f"checkpoint must be a path, not {brief(name)}")
+    return None if name is None else output_file(name)
 
 
 def _digest(content: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def save(path: Path, parameters: dict[str, object], progress: Checkpoint) -> None:
-    content = {
-        "format": SAMPLE_FORMAT if "sample" in parameters else FORMAT,
-        "version": VERSION,
-        "parameters": parameters,
-        "done": progress.done,
-        "tally": [[value, *entry] for value, entry in sorted(progress.tally.items())],
-    }
-    write_atomically(path, json.dumps({**content, "sha256": _digest(content)}, indent=1) + "\n")
+def _written(tally: Tally) -> dict[str, object]:
+    rows = [[k, count, tally.witnesses.get(k)] for k, count in sorted(tally.histogram.items())]
+    counts = {"engines": tally.engines, "extra": tally.extra}
+    return {"tally": rows, **{name: count for name, count in counts.items() if count}}
 
 
-def load(path: Path, parameters: dict[str, object]) -> Checkpoint:
-    """A missing or empty file is a fresh start. Any other that does not fit is left untouched."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_SIZE_LIMIT)
-    except FileNotFoundError:
-        data = b""
-    if not data:
-        return Checkpoint(0, {})
-    try:
-        content = json.loads(data)
-    except (ValueError, RecursionError):
-        content = None
-    if not isinstance(content, dict) or content.get("format") not in (FORMAT, SAMPLE_FORMAT):
-        raise InputError(f"{path} is not a checkpoint")
-    if content.get("version") != VERSION:
-        version = brief(content.get("version"))
-        raise InputError(f"{path} is a checkpoint of version {version}: it needs a newer puyodice")
-    if content.pop("sha256", None) != _digest(content):
-        raise InputError(f"{path} is a damaged checkpoint")
-    for name in parameters | content["parameters"]:
-        if (saved := content["parameters"].get(name)) != (value := parameters.get(name)):
-            raise InputError(
-                f"{path} is the checkpoint of another run: "
-                f"its {name} is {brief(saved)}, not {brief(value)}"
-            )
-    return Checkpoint(
-        content["done"], {value: (count, case) for value, count, case in content["tally"]}
+def _read(content: dict[str, Any]) -> Tally:
+    return Tally(
+        Counter({k: count for k, count, _ in content["tally"]}),
+        {k: witness for k, _, witness in content["tally"] if witness is not None},
+        Counter(content.get("engines", {})),
+        Counter(content.get("extra", {})),
     )

@@ -1,24 +1,22 @@
-"""Every case of a space or a uniform sample of it, on any executor, with checkpoints."""
+"""Every case of a space, or a uniform sample of it."""
 
-import contextlib
 import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
+from typing import Any
 
-from puyodice._base.errors import InputError, brief, optional_function
-from puyodice._base.files import output_file
-from puyodice._base.parallel import thread_count
+from puyodice._base.errors import InputError, optional_function
 from puyodice._problems import own_options, problem_named
-from puyodice._problems.spaces import Sample
+from puyodice._problems.counterexample import counterexample
+from puyodice._problems.spaces import Plan, Sample, Space
+from puyodice._problems.user import UserFunction
 from puyodice.dice import Game
-from puyodice.fuzz import _checkpoint
-from puyodice.fuzz._checkpoint import Checkpoint
-from puyodice.fuzz._ranges import in_ranges
+from puyodice.fuzz._checkpoint import CheckpointFile, Kind, checkpoint_path
+from puyodice.fuzz._ranges import Work, run_ranges, workers_for
+from puyodice.fuzz._replay import replay_line
 from puyodice.fuzz._results import Census
-
-_FEWEST_RANGES = 16
-_SECONDS_BETWEEN_SAVES = 0.5
+from puyodice.puyo import Rules
 
 
 def exhaust(
@@ -27,9 +25,12 @@ def exhaust(
     width: int | None = None,
     height: int | None = None,
     colors: int | None = None,
+    rules: Rules | None = None,
     verify: bool = False,
     game: Game | None = None,
     moves: int | None = None,
+    engine: Callable[..., Any] | None = None,
+    batch: bool = False,
     sample: int | None = None,
     seed: int = 0,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -39,55 +40,49 @@ def exhaust(
 ) -> Census:
     """Visit every settled board of a size, or every sequence of 1 to `moves` moves on a game's map.
 
-    With `sample`, visit only that many, drawn uniformly from `seed`. With `verify`, each board also
-    goes through the flood fill; sequences go through the reference unless sampled without it.
+    With `rules`, the boards stand on the floor of that larger one, at each column in turn. With
+    `sample`, visit only that many, drawn uniformly from `seed`.
+
+    `engine` is your own function, as for `run`. It gets every case, up to the first difference.
+    With `verify`, each board also goes through the flood fill, and each sequence through the
+    reference, as all do unless there is an `engine` or a `sample`.
+
     A run resumes from `checkpoint`, and keeps it up to date. `progress` is called with an estimate
     of the cases that are done.
     """
-    named, drawn = problem_named(problem), Sample.of(sample, seed)
-    sizes = {"width": width, "height": height, "colors": colors, "game": game, "moves": moves}
-    space = named.space(bool(verify), drawn, **own_options(named, "space", sizes))
-    progress = optional_function("progress", progress)
-    if executor and not hasattr(executor, "submit"):
-        raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
-    if not isinstance(checkpoint, str | os.PathLike | None):
-        raise InputError(f"checkpoint must be a path, not {brief(checkpoint)}")
-    workers, path = thread_count(threads), None if checkpoint is None else output_file(checkpoint)
-    parameters = space.parameters() if path else {}
-    if drawn:
-        parameters |= {"sample": drawn.cases, "seed": drawn.seed}
-    state = _checkpoint.load(path, parameters) if path else Checkpoint(0, {})
-    began, found = time.perf_counter(), None
-    units, most_at_once = space.units()
-    starts = range(state.done, units, min(most_at_once, -(-units // _FEWEST_RANGES)))
+    named, user = problem_named(problem), UserFunction.of(engine, batch)
+    if batch and not user:
+        raise InputError("batch applies only to an engine")
+    sizes = {"width": width, "height": height, "colors": colors, "rules": rules}
+    options = own_options(named, "space", sizes | {"game": game, "moves": moves})
+    space = named.space(Plan(bool(verify), Sample.of(sample, seed), user), **options)
+    told, workers = optional_function("progress", progress), workers_for(executor, threads, user)
+    drawn = {"sample": space.sample.cases, "seed": space.sample.seed} if space.sample else {}
+    file = None
+    if path := checkpoint_path(checkpoint):
+        parameters = space.parameters() | drawn | (user.parameters() if user else {})
+        file = CheckpointFile(path, _kind_of(space), parameters)
 
-    def save() -> float:
-        if path:
-            _checkpoint.save(path, parameters, state)
-        return time.monotonic()
-
-    saved = save()
-    with contextlib.ExitStack() as stack:
-        stack.callback(save)
-        results = in_ranges(space.visitor(), starts, executor or workers)
-        for part, (tally, found) in stack.enter_context(contextlib.closing(results)):
-            if found:
-                break
-            state = state.extended(part.stop, tally)
-            if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
-                saved = save()
-            if progress:
-                progress(space.cases * state.done // units)
-
-    histogram = [state.tally.get(k, (0, ""))[0] for k in range(max(state.tally, default=-1) + 1)]
-    witnesses = {k: space.read(witness) for k, (_, witness) in sorted(state.tally.items())}
-    cases, seconds = sum(histogram), time.perf_counter() - began
+    began, own, steps = time.perf_counter(), space.comparison(), space.units()
+    tally, failure = run_ranges(
+        Work(space.visitor(), steps, own.trusted, space.has_even_pace),
+        workers,
+        file,
+        told and (lambda done: told(space.cases * done // steps.stop)),
+    )
+    options |= drawn | ({"verify": True} if verify else {})
+    replay = replay_line("exhaust", named.name, options, user)
+    cases = tally.histogram.total()
     return Census(
         cases,
-        dict.fromkeys(space.engines, cases),
-        histogram,
-        seconds,
-        found,
-        witnesses,
+        dict.fromkeys([own.quick.oracle, *(each.name for each in own.engines)], cases),
+        tally.buckets(),
+        time.perf_counter() - began,
+        failure and counterexample(own.trusted, failure, replay),
+        {k: space.read(witness) for k, witness in sorted(tally.witnesses.items())},
         sampled=bool(drawn),
     )
+
+
+def _kind_of(space: Space) -> Kind:
+    return "engine" if space.user else "sample" if space.sample else "exhaust"

@@ -1,39 +1,170 @@
-"""Numbered work, cut into ranges whose results come in order wherever they run."""
+"""Numbered work, cut into ranges whose results are added up in order, wherever they run."""
 
-from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+import pickle
+import time
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from puyodice._base.parallel import in_order, too_many_threads
-from puyodice._problems.engines import Halt
+import numpy as np
+
+from puyodice._base.errors import InputError, brief
+from puyodice._base.parallel import in_order, thread_count, too_many_threads
+from puyodice._problems.counterexample import shrunk
+from puyodice._problems.engines import Halt, Target, stop_if
+from puyodice._problems.spaces import Visited
+from puyodice._problems.user import UserFunction
+from puyodice.fuzz._checkpoint import Checkpoint, CheckpointFile
 
 T = TypeVar("T")
 
+Visit = Callable[[int, int, Halt], Visited]
+Workers = Executor | int
+"""An executor, or a number of threads, of which 0 is the caller's."""
+
 _RANGES_IN_FLIGHT = 256
+_SECONDS_BETWEEN_SAVES = 0.5
+_SECONDS_FOR_A_RANGE = 0.1
+_MOST_STEPS = 64
+_LARGE_BLOCK = 1 << 22
 
 
-def in_ranges(
-    visit: Callable[[int, int, Halt], T], starts: range, workers: Executor | int
-) -> Generator[tuple[range, T]]:
-    """Each range with its result. `workers` may be a number of threads, and 0 is the caller's.
+@dataclass(frozen=True)
+class Work:
+    """`visit` takes any run of whole steps, and tallies the same however they are grouped."""
 
-    Closing it cancels the ranges that wait, and halts those on threads.
-    """
-    halt = Halt(1)
+    visit: Visit
+    steps: range
+    trusted: Target
+    has_even_pace: bool = True
 
-    def parts() -> Generator[range]:
-        return (range(start, min(start + starts.step, starts.stop)) for start in starts)
 
-    if workers == 0:
-        yield from ((part, visit(part.start, part.stop, halt)) for part in parts())
-        return
-    with ExitStack() as stack:
-        pool = stack.enter_context(_Threads(workers)) if isinstance(workers, int) else workers
-        stack.callback(halt.__setitem__, 0, 1)
-        futures = (pool.submit(visit, part.start, part.stop, halt) for part in parts())
-        results = stack.enter_context(closing(in_order(futures, _RANGES_IN_FLIGHT)))
-        yield from zip(parts(), results, strict=True)
+def workers_for(
+    executor: Executor | None, threads: int | None, user: UserFunction | None
+) -> Workers:
+    """A user's function may not be safe on threads, so only their own executor shares it out."""
+    count = thread_count(threads)
+    if not executor:
+        return 0 if user else count
+    if not hasattr(executor, "submit"):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
+    if user and type(executor) is ProcessPoolExecutor:
+        try:
+            pickle.dumps(user)
+        except Exception as error:
+            raise InputError(
+                f"other processes need a function from the top level of a module: {error}"
+            ) from None
+    return executor
+
+
+def run_ranges(
+    work: Work,
+    workers: Workers,
+    file: CheckpointFile | None,
+    progress: Callable[[int], object] | None,
+) -> Visited:
+    """The tally up to the first failure, and that failure, shrunk. `progress` gets units done."""
+    tally, failure = _Run(work, file).up_to_a_failure(workers, progress)
+    if not failure:
+        return tally, None
+    if isinstance(workers, int):
+        return tally, shrunk(work.trusted, failure)
+    # The user's function may be able to run nowhere else.
+    return tally, workers.submit(shrunk, work.trusted, failure).result()
+
+
+class _Run:
+    def __init__(self, work: Work, file: CheckpointFile | None) -> None:
+        self.work, self.file, self.halt = work, file, Halt(1)
+        # It is only ever replaced, so that Ctrl-C cannot leave it half changed.
+        self.state = file.load() if file else Checkpoint.fresh()
+        self.running: dict[range, Future[tuple[Visited, float]]] = {}
+        self.steps_at_once = 1
+
+    def up_to_a_failure(
+        self, workers: Workers, progress: Callable[[int], object] | None
+    ) -> Visited:
+        saved = self.save()
+        with ExitStack() as stack:
+            stack.callback(self.save)
+            stack.callback(self.keep_finished_ranges)
+            for part, (tally, failure) in stack.enter_context(closing(self.results(workers))):
+                if failure:
+                    return self.state.tally + tally, failure
+                self.state = self.state.with_range(part, tally)
+                self.running.pop(part, None)
+                if time.monotonic() - saved > _SECONDS_BETWEEN_SAVES:
+                    saved = self.save()
+                if progress:
+                    progress(self.state.done)
+        return self.state.tally, None
+
+    def save(self) -> float:
+        if self.file:
+            self.file.save(self.state)
+        return time.monotonic()
+
+    def parts(self) -> Iterator[range]:
+        """Those that are still to do."""
+        steps, start, ahead = self.work.steps, self.state.done, self.state.ahead
+        for end in [*sorted(ahead), steps.stop]:
+            while start < end:
+                # Towards the end they shrink again, so that the workers finish together.
+                count = min(self.steps_at_once, (steps.stop - start) // steps.step // _MOST_STEPS)
+                part = range(start, min(start + max(count, 1) * steps.step, end))
+                yield part
+                start = part.stop
+            start = ahead[end][0] if end in ahead else end
+
+    def results(self, workers: Workers) -> Generator[tuple[range, Visited]]:
+        """Closing it cancels the ranges that wait, and halts those on threads."""
+        visit, halt = self.work.visit, self.halt
+        if workers == 0:
+            for part in self.parts():
+                yield part, _timed(visit, part.start, part.stop, halt)[0]
+            return
+        with ExitStack() as stack:
+            pool = stack.enter_context(_Threads(workers)) if isinstance(workers, int) else workers
+            stack.callback(halt.__setitem__, 0, 1)
+            futures = (self.submit(pool, part) for part in self.parts())
+            for visited, seconds in stack.enter_context(
+                closing(in_order(futures, _RANGES_IN_FLIGHT))
+            ):
+                part = next(iter(self.running))
+                self.keep_pace(part, seconds)
+                yield part, visited
+
+    def submit(self, pool: Executor, part: range) -> Future[tuple[Visited, float]]:
+        self.running[part] = pool.submit(_timed, self.work.visit, part.start, part.stop, self.halt)
+        return self.running[part]
+
+    def keep_pace(self, part: range, seconds: float) -> None:
+        """Ranges grow until sending one costs little beside running it."""
+        if self.work.has_even_pace:
+            steps = (part.stop - part.start) / self.work.steps.step
+            fitting = int(steps * _SECONDS_FOR_A_RANGE / max(seconds, 1e-6))
+            self.steps_at_once = max(1, min(fitting, _MOST_STEPS))
+
+    def keep_finished_ranges(self) -> None:
+        """Those that overtook the one where the run ended."""
+        while self.file and self.running:
+            part, future = self.running.popitem()
+            if future.done() and not future.cancelled() and not future.exception():
+                (tally, failure), _ = future.result()
+                self.state = self.state if failure else self.state.with_range(part, tally)
+        self.running.clear()
+
+
+def _timed(visit: Visit, first: int, stop: int, halt: Halt) -> tuple[Visited, float]:
+    # Once a large block is freed, glibc stops returning each batch's pages to the system.
+    np.empty(_LARGE_BLOCK, np.uint8)
+    began = time.perf_counter()
+    visited = visit(first, stop, halt)
+    stop_if(halt)  # It may have been cut short.
+    return visited, time.perf_counter() - began
 
 
 class _Threads(ThreadPoolExecutor):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-PROTOCOL = 2
+PROTOCOL = 3
 """A worker's puyodice must have the same. It changes with what a task is or returns."""
 
 _SECONDS_TO_ANSWER = 10
@@ -99,7 +99,7 @@ class _Cluster(Executor):
     def explained(self) -> Iterator[None]:
         try:
             yield
-        except _CannotGoOnError:
+        except (_CannotGoOnError, InputError):
             raise
         except Exception as error:
             raise self.failure(self._why(error)) from None

@@ -1,29 +1,26 @@
-from puyodice._problems.engines import Labels
+import numpy as np
+
+from puyodice._problems.comparison import Comparison
 from puyodice._problems.spaces import Space
 
-from . import answer, numbered
+from .target import Pairs
 
 
 class AllPairs(Space):
-    labels, size, sample, engines = Labels("pairs", "sum"), 100, None, ("python",)
+    labels, size = Pairs.labels, 100
 
     def parameters(self):
         return {"problem": "total"}
 
-    def units(self):
-        return self.size, self.size
+    def batch(self, first, stop):
+        return np.divmod(np.arange(first, stop), 10)
 
-    def visit(self, first, stop, halt):
-        tally = {}
-        for case in map(numbered, range(first, stop)):
-            (bucket,) = answer(case)
-            count, witness = tally.get(bucket, (0, case))
-            tally[bucket] = count + 1, witness
-        return tally, None
+    def own_engines(self):
+        return Comparison(Pairs(), Pairs(), Pairs().engines([]))
 
     def read(self, witness):
         return witness
 
 
-def space(verify, sample):
-    return AllPairs()
+def space(plan):
+    return AllPairs(plan)

@@ -1,11 +1,12 @@
 """Simpler games to try in place of one that fails."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from puyodice import reference
 from puyodice._base.shrink import spans
 from puyodice.dice import EAST, Die, Game
+from puyodice.dice.internal import game_of, map_of
 from puyodice.reference.internal import OFFSET, Cell
 
 _BOLD_CUTS = 62
@@ -22,6 +23,14 @@ def smaller(game: Game) -> Iterator[Game]:
     for candidate in _candidates(game):
         if candidate != game and (candidate.moves or not game.moves):
             yield candidate
+
+
+def with_fewer_moves(game: Game) -> Iterator[Game]:
+    """On the same map. The last move stays."""
+    length = len(game.moves)
+    pairs = combinations(range(length), 2) if length <= _FEW_MOVES else ()
+    cuts: Iterator[Collection[int]] = chain(spans(length), pairs)
+    return (_without_moves(game, cut) for cut in cuts if len(cut) < length)
 
 
 def _candidates(game: Game) -> Iterator[Game]:
@@ -77,7 +86,7 @@ def path_of(game: Game) -> list[Cell]:
 
 def _without_moves(game: Game, cut: Collection[int]) -> Game:
     moves = [move for index, move in enumerate(game.moves) if index not in cut]
-    return Game(game.grid, game.position, moves, die=game.die)
+    return game_of(*map_of(game), game.position, bytes(moves), game.die)
 
 
 def _skipping(game: Game, count: int) -> Game:

@@ -5,41 +5,48 @@ from collections.abc import Callable
 
 import numpy as np
 
-from puyodice._base.arrays import Bytes
+from puyodice import dice
 from puyodice._base.errors import InputError, brief, whole_number
-from puyodice._core.backend import choose
+from puyodice._core.backend import FLOOD, choose
 from puyodice._core.dice import random_games
-from puyodice._problems.counterexample import shrunk
-from puyodice._problems.dice.target import REFERENCE, DiceTarget
-from puyodice._problems.engines import Halt
-from puyodice._problems.spaces import Sample, Space, Visited
+from puyodice._problems.comparison import Comparison
+from puyodice._problems.dice.target import REFERENCE, DiceTarget, OneMapTarget
+from puyodice._problems.engines import WIDEST_VECTOR, Batch, Halt
+from puyodice._problems.spaces import Plan, Space, Visited
 from puyodice.dice import Game
-from puyodice.dice.internal import game_of, map_of
+from puyodice.dice.internal import game_of, map_of, walk_count
 
 _MOVE_LIMIT = 1000
+_CHUNK_BYTES = 1 << 20
+_REFERENCE_BYTES = 1 << 18
 
 
 class WalkSpace(Space):
-    """Sequences of 1 to `moves` moves, shortest first unless sampled. A unit is one sequence."""
+    """Sequences of 1 to `moves` moves, shortest first unless sampled."""
 
     labels = DiceTarget.labels._replace(cases="sequences")
 
-    def __init__(self, game: Game, moves: int, verify: bool, sample: Sample | None) -> None:
-        self.game, self.moves, self.verify, self.sample = game, moves, verify, sample
-        self.size = (4 ** (moves + 1) - 4) // 3
-        self.engines = [DiceTarget(choose()).oracle, *[REFERENCE.name] * verify]
+    def __init__(self, plan: Plan, game: Game, moves: int) -> None:
+        super().__init__(plan)
+        self.game, self.moves, self.size = game, moves, walk_count(moves)
+        cells, _ = map_of(game if self.user else self._within_reach())
+        count = (_REFERENCE_BYTES if self.verify else _CHUNK_BYTES) // (len(cells) + 8 * moves)
+        self.chunk = count - count % WIDEST_VECTOR or count or 1
 
     def parameters(self) -> dict[str, object]:
         digest = hashlib.sha256(f"{self.game} {list(self.game.die)}".encode()).hexdigest()
-        checked: dict[str, object] = {"verify": self.verify} if self.sample else {}
+        checked: dict[str, object] = {"verify": self.verify} if self.sample or self.user else {}
         return {"problem": "dice", "map": digest, "moves": self.moves, **checked}
 
-    def units(self) -> tuple[int, int]:
-        work, (cells, _) = 1 << 18 if self.verify else 1 << 22, map_of(self._within_reach())
-        return self.cases, max(1, work // (len(cells) + 8 * self.moves))
+    def own_engines(self) -> Comparison:
+        quick = OneMapTarget(choose(), self.game.die)
+        trusted = OneMapTarget(FLOOD, self.game.die) if self.user else quick
+        return Comparison(trusted, quick, [REFERENCE] * self.verify)
 
     def visitor(self) -> Callable[[int, int, Halt], Visited]:
-        return WalkSpace(self._within_reach(), self.moves, self.verify, self.sample).visit
+        if self.user:
+            return self.visit
+        return WalkSpace(Plan(self.verify, self.sample), self._within_reach(), self.moves).visit
 
     def _within_reach(self) -> Game:
         """Only the part of the map that the walks can come to."""
@@ -50,34 +57,19 @@ class WalkSpace(Space):
         start = row - top, column - left
         return game_of(near.tobytes(), near.shape[1], start, b"", self.game.die)
 
-    def _walks(self, first: int, stop: int) -> Bytes:
-        moves = np.zeros((stop - first, self.moves), np.uint8)
+    def batch(self, first: int, stop: int) -> Batch:
         if self.sample:
+            moves = np.empty((stop - first, self.moves), np.uint8)
             random_games.uniform_walks(self.sample.seed, first, len(moves), self.moves, moves)
-            return moves
-        # Sequence n is n + 1 in bijective base 4; its leading zeros are padding.
-        rest = np.arange(first + 1, stop + 1, dtype=np.int64)
-        for place in range(self.moves):
-            moves[:, place] = np.where(rest > 0, (rest - 1) % 4 + 1, 0)
-            rest = np.maximum(rest - 1, 0) // 4
-        return moves
-
-    def visit(self, first: int, stop: int, halt: Halt) -> Visited:
-        target, moves = DiceTarget(choose(), self.game.die), self._walks(first, stop)
-        grids, starts, _ = (np.repeat(a, len(moves), axis=0) for a in target.batch_of(self.game))
-        batch = (grids, starts, moves)
-        answers = target.answers(batch)
-        if self.verify and (difference := REFERENCE.compare(target, batch, answers, halt)):
-            game = target.case(batch, difference.position)
-            replay = f"puyodice exhaust dice FILE --moves {self.moves}"
-            if self.sample:
-                replay += f" --sample {self.sample.cases} --seed {self.sample.seed} --verify"
-            return {}, shrunk(target, REFERENCE, game, difference, lambda alone: replay)
-        found = np.unique(target.bucket(answers), return_index=True, return_counts=True)
-        return {
-            top: (count, " ".join(str(move) for move in moves[index] if move))
-            for top, index, count in zip(*(array.tolist() for array in found), strict=True)
-        }, None
+        else:
+            moves = dice.all_walks(self.moves)[first:stop]
+        (cells, columns), start = (
+            map_of(self.game),
+            np.array(self.game.position, np.int64).tobytes(),
+        )
+        # Bytes repeat by doubling, which is far quicker than NumPy's item at a time.
+        grids = np.frombuffer(cells * len(moves), np.uint8).reshape(len(moves), -1, columns)
+        return grids, np.frombuffer(start * len(moves), np.int64).reshape(-1, 2), moves
 
     def read(self, witness: str) -> Game:
         return _with_moves(self.game, bytes(map(int, witness.split())))
@@ -90,9 +82,7 @@ def _with_moves(game: Game, moves: bytes) -> Game:
     return game_of(*map_of(game), game.position, moves, game.die)
 
 
-def space(
-    verify: bool, sample: Sample | None, *, game: Game | None = None, moves: int | None = None
-) -> WalkSpace:
+def space(plan: Plan, *, game: Game | None = None, moves: int | None = None) -> WalkSpace:
     if game is None or moves is None:
         raise InputError("for dice, give a map and moves")
     if not isinstance(game, Game):
@@ -102,4 +92,5 @@ def space(
             f"this space has over 4^{_MOVE_LIMIT} sequences, too many even for a sample: "
             "test on long walks with fuzz"
         )
-    return WalkSpace(_with_moves(game, b""), moves, verify or not sample, sample)
+    verify = plan.verify or not (plan.sample or plan.user)
+    return WalkSpace(plan._replace(verify=verify), _with_moves(game, b""), moves)

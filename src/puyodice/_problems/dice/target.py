@@ -2,7 +2,8 @@
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from puyodice import dice, reference
 from puyodice._core.backend import FLOOD
 from puyodice._core.dice.roller import has_vector_roller
-from puyodice._problems.dice.shrink import smaller
+from puyodice._problems.dice.shrink import smaller, with_fewer_moves
 from puyodice._problems.engines import (
     WIDEST_VECTOR,
     Answers,
@@ -32,11 +33,16 @@ class DiceTarget(Target):
     """The oracle is the roller that plays one game at a time, unless a back end is named."""
 
     labels, output = Labels("games", "last top"), "tops"
-    smaller = staticmethod(smaller)
+    other_outputs = ("grid", "position", "die"), ("grids", "positions", "faces")
+    aliases = MappingProxyType(dict(zip(*other_outputs, strict=True)))
+    case_type = dice.Game
 
     def __init__(self, backend: str = FLOOD, die: dice.Die | None = None) -> None:
         self.backend, self.die = backend, die or dice.Die()
         self.oracle = backend if has_vector_roller(backend) else "scalar"
+
+    def smaller(self, case: dice.Game, /) -> Iterator[dice.Game]:
+        return smaller(case)
 
     def batches(self, seed: int, start: int, count: int) -> Batches:
         return internal.games_by_shape(seed, start, count)
@@ -68,15 +74,20 @@ class DiceTarget(Target):
             REFERENCE,
         ]
 
-    def tidied(self, output: Any) -> object:
-        return [int(operator.index(top)) for top in output]
+    def keywords(self, batch: Batch) -> dict[str, object]:
+        if not any(self.die):
+            return {}
+        return {"faces": np.tile(np.array(self.die, np.uint8), (len(batch[0]), 1))}
 
-    def masked(self, outputs: NDArray[Any], batch: Batch) -> NDArray[Any]:
+    def tidied(self, what: str, output: Any) -> object:
+        return [*map(_numbers, output)] if what == "grid" else _numbers(output)
+
+    def form(self, what: str) -> str:
+        return "rows of integers" if what == "grid" else "a sequence of integers"
+
+    def masked(self, what: str, unequal: NDArray[Any], answers: Answers) -> NDArray[Any]:
         """Only the tops of moves that roll are compared."""
-        right = self.answers(batch)
-        if outputs.shape != right["tops"].shape:
-            return outputs
-        return np.where(right["rolled"], outputs, right["tops"])
+        return unequal & answers["rolled"] if what == "tops" else unequal
 
     def _on(self, backend: str, batch: Batch) -> Answers:
         count = len(batch[0])
@@ -87,6 +98,17 @@ class DiceTarget(Target):
         grids, starts, moves = batch
         outcomes = dice.run(grids, starts, moves, faces=self.die, threads=1, backend=backend)
         return {what: array[:count] for what, array in vars(outcomes).items()}
+
+
+class OneMapTarget(DiceTarget):
+    """Only the moves shrink, since a function may be written for one map and die."""
+
+    def smaller(self, case: dice.Game, /) -> Iterator[dice.Game]:
+        return with_fewer_moves(case)
+
+
+def _numbers(values: Any) -> list[int]:
+    return [int(operator.index(value)) for value in values]
 
 
 def _by_reference(game: dice.Game) -> dict[str, object]:

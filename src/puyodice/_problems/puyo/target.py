@@ -1,13 +1,15 @@
 """Puyo Puyo, as the fuzzer sees it."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puyodice import puyo, reference
+from puyodice._base.arrays import integers
 from puyodice._core.backend import FLOOD
 from puyodice._problems.engines import (
     Answers,
@@ -26,7 +28,6 @@ from puyodice.puyo.internal import (
     cells_of,
     checked_rules,
     engine_for,
-    name_of,
     rows_of,
     symbols,
 )
@@ -36,12 +37,13 @@ _DEEP_CHUNK_CELLS = 1 << 17
 _FEWEST_DEEP = 1000
 _CASES_FOR_EACH_DEEP = 1024
 _LARGE_CELLS = 512
-_RULE_FLAGS = {puyo.BOJ: [], puyo.TSU: ["--rules tsu"]}
 
 
 class PuyoTarget(Target):
     labels, output = Labels("boards", "chains"), "chains"
-    smaller = staticmethod(smaller)
+    other_outputs = ("score", "board"), ("score", "boards")
+    aliases = MappingProxyType({"boards": "board"})
+    case_type = puyo.Board
 
     def __init__(
         self,
@@ -57,10 +59,10 @@ class PuyoTarget(Target):
         options = (("kind", kind), ("colors", colors))
         chosen = {key: value for key, value in options if value not in (None, "mixed")}
         self.is_default = not chosen
-        flags = [f"--{key} {value}" for key, value in chosen.items()]
-        self.flags = flags + _RULE_FLAGS[rules] if rules in _RULE_FLAGS else None
-        named = [f"rules=puyo.{name_of(rules)}"] * (rules != puyo.BOJ)
-        self.arguments = [f"{key}={value!r}" for key, value in chosen.items()] + named
+        self.options = chosen | ({} if rules == puyo.BOJ else {"rules": rules})
+
+    def smaller(self, case: puyo.Board, /) -> Iterator[puyo.Board]:
+        return smaller(case)
 
     def directed(self, cases: Iterable[puyo.Board]) -> Batches:
         """Each stands in the bottom left corner."""
@@ -74,13 +76,15 @@ class PuyoTarget(Target):
         boards[:, -corner.shape[1] :, : corner.shape[2]] = corner
         yield np.arange(len(boards), dtype=np.uint64), (boards,)
 
-    def extras(self, cases: int) -> list[tuple[str, Target, int]]:
+    def extras(self) -> dict[str, Target]:
+        return {"deep": PuyoTarget(self.rules, "deep")}
+
+    def share_of(self, cases: int) -> int:
         count = max(_FEWEST_DEEP, cases // _CASES_FOR_EACH_DEEP)
         # The work for a deep board grows as the square of its size.
-        count = count * min(self._size, _LARGE_CELLS // 4) ** 2 // self._size**2
-        return [("deep", PuyoTarget(self.rules, "deep"), max(count, 8))]
+        return max(count * min(self._size, _LARGE_CELLS // 4) ** 2 // self._size**2, 8)
 
-    def quick(self, backend: str) -> "PuyoTarget":
+    def quick(self, backend: str | None) -> "PuyoTarget":
         return _Counting(self.rules, oracle=engine_for(self.rules, backend).backend)
 
     def batches(self, seed: int, start: int, count: int) -> Batches:
@@ -100,11 +104,30 @@ class PuyoTarget(Target):
         return {"chains": outcomes.chains, "score": outcomes.score, "board": outcomes.boards}
 
     def plain(self, what: str, value: NDArray[Any], answers: Answers, index: int) -> object:
+        return self._rows(value) if value.ndim else int(value)
+
+    def _rows(self, cells: NDArray[Any]) -> list[str]:
+        known = symbols(self.rules)
+        return ["".join([known.get(cell, "?") for cell in row]) for row in cells.tolist()]
+
+    def tidied(self, what: str, output: Any) -> object:
         if what != "board":
-            return int(value)
-        return [
-            "".join(symbols(self.rules).get(cell, "?") for cell in row) for row in value.tolist()
-        ]
+            return super().tidied(what, output)
+        if isinstance(output, puyo.Board) and output.rules is self.rules:
+            return rows_of(output)
+        try:
+            rows = ["".join(row) for row in (output.split() if isinstance(output, str) else output)]
+        except TypeError:
+            if (cells := integers(what, output)).ndim != 2:
+                raise
+            rows = self._rows(cells)
+        if list(map(len, rows)) != [self.rules.width] * self.rules.height:
+            raise TypeError
+        return rows
+
+    def form(self, what: str) -> str:
+        size = f"{self.rules.height} rows of {self.rules.width} letters or codes"
+        return f"a Board, or {size}" if what == "board" else super().form(what)
 
     def case(self, batch: Batch, index: int) -> puyo.Board:
         return board_of(batch[0][index].tobytes(), self.rules)
@@ -146,6 +169,9 @@ class PuyoTarget(Target):
 class _Counting(PuyoTarget):
     def answers(self, batch: Batch, backend: str = FLOOD) -> Answers:
         return {"chains": puyo.chains(batch[0], rules=self.rules, threads=1, backend=self.oracle)}
+
+    def all_answers(self, batch: Batch) -> Answers:
+        return super().answers(batch, self.oracle)
 
 
 def target(

@@ -1,0 +1,131 @@
+"""What `fuzz` and `exhaust` run, and where: the options that the two share."""
+
+import contextlib
+import functools
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from puyodice._base.errors import InputError, whole_number
+from puyodice._base.files import refuse_overwriting
+from puyodice._base.source_file import FileFunction
+from puyodice.cli._status import note
+from puyodice.fuzz.cluster import dask_executor
+
+_MOST_JOBS = 61 if sys.platform == "win32" else 1024
+
+_OPTIONS = [
+    click.option("--engine", metavar="FILE.py:NAME", help="Test this function of yours."),
+    click.option("--batch", is_flag=True, help="It takes arrays of many cases."),
+    click.option("--checkpoint", metavar="FILE", help="Keep progress here, and resume from it."),
+    click.option("--threads", type=int, help="Default: all cores, or one with --engine."),
+    click.option("-j", "--jobs", type=int, help="Run on this many processes instead."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+]
+
+
+@dataclass
+class Running:
+    engine: str | None
+    batch: bool
+    checkpoint: str | None
+    threads: int | None
+    jobs: int | None
+    scheduler: str | None
+
+    def __post_init__(self) -> None:
+        self.function = None if self.engine is None else FileFunction.named(self.engine)
+        if self.batch and not self.function:
+            raise InputError("--batch applies only to an --engine")
+        if self.jobs is not None:
+            whole_number("jobs", self.jobs, 1, _MOST_JOBS)
+            if self.threads is not None or self.scheduler:
+                raise InputError("give --jobs without --threads or --scheduler")
+        refuse_overwriting([self.checkpoint], self.inputs())
+        if self.function:
+            with contextlib.redirect_stdout(sys.stderr):
+                self.function.load()
+
+    def inputs(self) -> list[str]:
+        return [self.function.path] if self.function else []
+
+    @contextlib.contextmanager
+    def options(self) -> Iterator[dict[str, Any]]:
+        """For `fuzz.run` or `fuzz.exhaust`. What the function prints stays out of the results."""
+        if self.function and self.checkpoint and Path(self.checkpoint).is_file():
+            note(f"going on from {self.checkpoint}: delete it if the function has changed since")
+        resuming = f"the same command resumes from {self.checkpoint}"
+        try:
+            with contextlib.redirect_stdout(sys.stderr), self._executor() as executor:
+                shared = {"batch": self.batch, "checkpoint": self.checkpoint}
+                yield {
+                    "engine": self.function,
+                    "executor": executor,
+                    "threads": self.threads,
+                } | shared
+        except KeyboardInterrupt:
+            if self.checkpoint:
+                note(resuming)
+            raise
+        except BrokenExecutor:
+            after = f"; {resuming}" if self.checkpoint else ""
+            raise OSError(f"a worker process crashed or was killed{after}") from None
+
+    def _executor(self) -> contextlib.AbstractContextManager[Executor | None]:
+        if self.scheduler:
+            # Dask would bury our one line under its own, even after its client has closed.
+            logging.disable()
+            warnings.filterwarnings("ignore", module="distributed")
+            return dask_executor(self.scheduler)
+        if self.jobs:
+            return _processes(self.jobs)
+        if self.function and (self.threads or 1) > 1:
+            return ThreadPoolExecutor(self.threads)
+        return contextlib.nullcontext()
+
+
+def running_options(command: Callable[..., int]) -> Callable[..., int]:
+    """The command gets them as one argument, `running`."""
+
+    @functools.wraps(command)
+    def gathered(**options: Any) -> int:
+        running = Running(*(options.pop(field.name) for field in fields(Running)))
+        return command(running=running, **options)
+
+    return functools.reduce(lambda done, option: option(done), reversed(_OPTIONS), gathered)
+
+
+@contextlib.contextmanager
+def _processes(count: int) -> Iterator[Executor]:
+    others = multiprocessing.active_children()
+    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker) as pool:
+        try:
+            yield pool
+        except BaseException:
+            # The function may be in an endless loop, which the pool would wait for.
+            for worker in set(multiprocessing.active_children()).difference(others):
+                worker.kill()
+            raise
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+
+
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
