@@ -73,8 +73,7 @@ def _space(rows: int, columns: int, moves: int) -> InputSpace:
         return Block([text for text, _ in texts], [answer for _, answer in texts], named)
 
     description = Message(
-        "every game of up to {moves} commands on a {rows}x{columns} map, from each cell, "
-        "with each other cell 0 or its place in reading order, from 1",
+        "every game of up to {moves} commands on a {rows}x{columns} map whose nth cell is 0 or n",
         rows=rows,
         columns=columns,
         moves=moves,

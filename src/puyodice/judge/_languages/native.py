@@ -24,6 +24,7 @@ _QUIET_C = re.compile(
       | _exit | _Exit | __libc_start_main | __gmon_start__ | _ITM_(?:de)?registerTMCloneTable
       | __assert_fail | __errno_location | __stack_chk_(?:fail|guard) | __ctype_\w+_loc
       | __libc_single_threaded | std(?:in|out|err) | __popcount[sd]i2 | __u?(?:div|mod)ti3
+      | __getauxval | __pthread_key_create | _Jv_RegisterClasses
       | __cxa_(?!thread)\w+ | __gxx_personality_v0 | _Unwind_Resume | __dynamic_cast""",
     re.VERBOSE,
 )
@@ -32,7 +33,7 @@ _CPP_LIBRARY = re.compile(
     r"_Z(?:n[wa]|d[la]|TI|(?:T[VTSC]|GV)?(?:NK?)?(?:S[tabsiod]|10__cxxabiv1)).*"
 )
 _DISTURBED_CPP = re.compile(
-    "thread|future|filebuf|fstream|basic_file|filesystem|random_device|seek"
+    "thread|future|filebuf|fstream|basic_file|filesystem|random_device|seek|tell"
 )
 _ASSEMBLY = re.compile(rb"\b(?:asm|__asm|__asm__)\b")
 # Each server has its own addresses, and so its own order in a set of pointers.

@@ -55,6 +55,7 @@ typedef struct {
     size_t size;
 } Span;
 
+/* The `_RECORD` of warm.py. */
 typedef struct {
     uint32_t input_size, ended, failed, microseconds, output_end;
 } Record;
@@ -84,6 +85,12 @@ static void need(int condition) {
 
 static void *reserve(size_t size, int access) {
     void *memory = mmap(NULL, size, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    need(memory != MAP_FAILED);
+    return memory;
+}
+
+static void *share(int file, size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     need(memory != MAP_FAILED);
     return memory;
 }
@@ -121,7 +128,8 @@ static void save_region(char *start, size_t size, int is_file) {
  * free. Which are used decides only the speed: every page is either copied or dropped. */
 static void plan_spans(void) {
     server->span_count = 0;
-    for (Region *region = server->regions; region < server->regions + server->region_count; region++) {
+    for (int i = 0; i < server->region_count; i++) {
+        Region *region = &server->regions[i];
         note_used_pages(region);
         for (size_t first = 0, end; first < region->pages; first = end) {
             int used = region->used[first];
@@ -195,13 +203,13 @@ static void run_case(Record *record, const char *input) {
 static void run_batch(void) {
     struct stat file;
     need(!fstat(server->batch, &file));
-    uint32_t *count = mmap(NULL, file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, server->batch, 0);
-    need(count != MAP_FAILED);
+    uint32_t *count = share(server->batch, file.st_size);
     Record *record = (Record *)(count + 1), *end = record + *count;
     uint64_t deadline = microseconds() + BATCH_MICROSECONDS;
     for (const char *input = (char *)end;; input += record++->input_size) {
         run_case(record, input);
-        if (record + 1 == end || record->output_end > MOST_OUTPUT || microseconds() > deadline) break;
+        if (record + 1 == end || record->output_end > MOST_OUTPUT) break;
+        if (microseconds() > deadline) break;
     }
     /* The checker sees from this position whether the input was read. */
     lseek(server->batch, lseek(0, 0, SEEK_CUR) + record->input_size - MOST_INPUT, SEEK_SET);
@@ -212,8 +220,7 @@ static void make_input(void) {
     server->batch = dup(0);
     int file = syscall(SYS_memfd_create, "input", 0);
     need(server->batch > 0 && !ftruncate(file, MOST_INPUT) && dup2(file, 0) == 0);
-    server->input = mmap(NULL, MOST_INPUT, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    need(server->input != MAP_FAILED);
+    server->input = share(file, MOST_INPUT);
 }
 
 static void read_maps(char *text, size_t room) {
