@@ -138,7 +138,7 @@ def test_fresh_processes_keep_sampling(tmp_path, fresh):
     report = judge.check("dice", tmp_path / "a.c", cases=6000, time_limit=60, jobs=2)
     assert (report.verdict, report.cases) == ("AC", 6000)
     inputs = [f"{case}\n" for _, case in islice(problem_named("dice").judging().cases(0), 6000)]
-    due = [*range(400, 2000, 100), *range(2000, 6001, 1000)]
+    due = [*range(400, 2000, 100), *range(2000, 6001, 2000)]
     assert {inputs[number - 1] for number in due} <= set(fresh) <= set(inputs)
     assert len(fresh) < 60
 

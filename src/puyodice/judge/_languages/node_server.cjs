@@ -21,6 +21,7 @@ const program = new vm.Script(
     `(function (exports, require, module, __filename, __dirname) {${source}\n})`,
     { filename: file },
 );
+const environment = { ...process.env };
 const inAnyContext = new Set(vm.runInNewContext("Object.getOwnPropertyNames(globalThis)"));
 const withheld = Object.fromEntries(
     Object.getOwnPropertyNames(globalThis)
@@ -68,7 +69,7 @@ class Case {
                 stdout: this.stream(0),
                 stderr: this.stream(1),
                 argv: [process.argv[0], file],
-                env: { ...process.env },
+                env: { ...environment },
                 platform: process.platform,
                 exitCode: undefined,
                 cwd: () => process.cwd(),

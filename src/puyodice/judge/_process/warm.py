@@ -23,7 +23,7 @@ from puyodice.judge._process.process import ProcessTree, Streams
 
 _FRESH_PASSES_FIRST = 5
 _FRESH_EVERY = 100
-_FRESH_EVERY_LATER, _LATER = 1000, 2000
+_FRESH_EVERY_LATER = 2000
 _WASTE_ALLOWED = 10
 _START_SECONDS = 30
 _PAUSE = 0.015
@@ -38,16 +38,16 @@ class _Lost(Exception):
 
 
 def sampled(numbers: range) -> list[int]:
-    """Which of these cases a fresh process runs too, where one costs a hundred warm cases."""
+    """Which cases of a batch a fresh process runs too. One costs as much as a hundred of them."""
     hundredths = numbers[-numbers.start % _FRESH_EVERY :: _FRESH_EVERY]
-    return [number for number in hundredths if number <= _LATER or number % _FRESH_EVERY_LATER == 0]
+    return [n for n in hundredths if n < _FRESH_EVERY_LATER or n % _FRESH_EVERY_LATER == 0]
 
 
 class WarmRuns:
     """The servers of one program. A verdict may rest on a pass here, never on a failure.
 
-    Every hundredth case is left to a fresh process. So are all, once the servers have shown that
-    they disturb the program or save no time.
+    Every hundredth single case is left to a fresh process. So are all, once the servers have shown
+    that they disturb the program or save no time.
     """
 
     def __init__(
