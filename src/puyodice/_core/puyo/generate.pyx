@@ -55,7 +55,6 @@ def boards(
     cdef uint8_t kinds[PD_DRAWN_AT_ONCE]
     cdef size_t *homes = <size_t *>memory.scratch(RESOLVED_AT_ONCE, sizeof(size_t))
     cdef uint16_t *chains = <uint16_t *>memory.scratch(RESOLVED_AT_ONCE, sizeof(uint16_t))
-    cdef int64_t *scores = <int64_t *>memory.scratch(RESOLVED_AT_ONCE, sizeof(int64_t))
     with nogil:
         while first < count:
             made = min(count - first, <size_t>PD_DRAWN_AT_ONCE)
@@ -70,7 +69,7 @@ def boards(
                 for i in range(waiting):
                     memcpy(unstable + i * size, cells + homes[i] * size, size)
                 engine.ops.resolve_cells(
-                    rules, unstable, waiting, False, pd_outcomes(chains, scores, unstable, NULL)
+                    rules, unstable, waiting, False, pd_outcomes(chains, NULL, unstable, NULL)
                 )
                 for i in range(waiting):
                     memcpy(cells + homes[i] * size, unstable + i * size, size)

@@ -1,6 +1,7 @@
 /* The kinds of random board. Many boards are made side by side, eight cells of a row at a time. */
 
 enum { STRIPS = 4, AT_ONCE = 8 }; /* Words for a row; boards in the widest vector. */
+enum { HELD_ROWS = 5 };
 
 #define EACH_BYTE(value) ((uint64_t)(value) * UINT64_C(0x0101010101010101))
 #define EACH_VECTOR(i, count) for (size_t i = 0; i < 4 * (count); i += LANES)
@@ -64,11 +65,15 @@ static void cluster_and_litter(cohort *__restrict c, strip *__restrict cells,
     }
 }
 
+PD_INLINE int is_little_endian(void) {
+    const uint16_t one = 1;
+    return *(const uint8_t *)&one;
+}
+
 /* What spills past a row is written over by the next. Only `room` cells are left on the board. */
 static void store_strip(const cohort *c, const strip *cells, uint8_t *boards, int at, int room) {
-    const uint16_t one = 1;
     const size_t count = c->count;
-    if (!*(const uint8_t *)&one || at + room < 8) {
+    if (!is_little_endian() || at + room < 8) {
         for (size_t i = 0; i < count; i++)
             for (int byte = 0; byte < 8 && byte < room; byte++)
                 boards[c->offsets[i] + at + byte] = (uint8_t)(cells->words[i] >> 8 * byte);
@@ -86,10 +91,20 @@ static void store_strip(const cohort *c, const strip *cells, uint8_t *boards, in
     }
 }
 
+/* The same for rows of one strip that all have room. Stores side by side are far quicker. */
+static void store_rows(const cohort *c, const strip *rows, uint8_t *boards, int width) {
+    for (size_t i = 0, count = c->count; i < count; i++) {
+        uint8_t *const first = boards + c->offsets[i];
+        PD_UNROLL for (int row = 0; row < HELD_ROWS; row++)
+            memcpy(first + row * width, rows[row].words + i, 8);
+    }
+}
+
 static void fill(const puyodice_rules *rules, cohort *c, int busy, uint8_t *boards) {
     const int width = rules->width, height = rules->height, strips = (width + 7) / 8;
     const size_t padded = c->padded = (c->count + AT_ONCE - 1) / AT_ONCE * AT_ONCE;
-    strip depths[STRIPS], upper[STRIPS], cells;
+    strip depths[STRIPS], upper[STRIPS], held[HELD_ROWS];
+    const int roomy = strips == 1 && is_little_endian() ? height - 7 / width : 0;
     for (int s = 0; s < strips; s++) {
         draw_each(&c->states, &depths[s], padded);
         for (size_t i = 0; i < padded; i++) depths[s].words[i] &= c->ragged.words[i];
@@ -101,11 +116,15 @@ static void fill(const puyodice_rules *rules, cohort *c, int busy, uint8_t *boar
         const int8_t deepest = (int8_t)((128 * (row + 1) + height) / (height + 1) - 1);
         for (int s = 0; s < strips; s++) {
             const int at = row * width + 8 * s;
-            draw_colors(c, &cells);
-            if (busy) cluster_and_litter(c, &cells, &upper[s]);
+            strip *const cells = held + row % HELD_ROWS;
+            draw_colors(c, cells);
+            if (busy) cluster_and_litter(c, cells, &upper[s]);
             for (size_t i = 0; i < 8 * padded; i++)
-                cells.bytes[i] = (int8_t)(cells.bytes[i] & (depths[s].bytes[i] > deepest ? 0 : -1));
-            store_strip(c, &cells, boards, at, width * height - at);
+                cells->bytes[i] &= (int8_t)(depths[s].bytes[i] > deepest ? 0 : -1);
+            if (row >= roomy / HELD_ROWS * HELD_ROWS)
+                store_strip(c, cells, boards, at, width * height - at);
+            else if (row % HELD_ROWS == HELD_ROWS - 1)
+                store_rows(c, held, boards + at - (HELD_ROWS - 1) * width, width);
         }
     }
 }
@@ -142,6 +161,8 @@ static void draw_boards(const puyodice_rules *rules, uint64_t seed, uint64_t sta
         c->sixteenths.words[at] = EACH_BYTE(127 + sixteenths);
         c->offsets[at] = (uint32_t)i * size;
         kinds[i] = (uint8_t)made;
+        /* The rows are stored far apart, where each would wait for memory. */
+        PD_PREFETCH(boards + i * size), PD_PREFETCH(boards + i * size + size / 2);
     }
     for (int busy = 0; busy < 2; busy++) {
         cohort *c = cohorts + busy;

@@ -35,7 +35,7 @@ PD_APART int simulate(const puyodice_rules *rules, const pd_block *blocks, const
                 if (fault_code(rules, &seen)) return fault_code(rules, &seen);
             }
             prefetch_cells(out.finals, first * size);
-            clear_scores(out.scores + first, count - first);
+            if (out.scores) clear_scores(out.scores + first, count - first);
             start_chains(&t, first - start);
             sift_new(&job, &t, first_lanes(count - first), 1);
         }
@@ -61,7 +61,8 @@ static int resolve_alone(const puyodice_rules *rules, const uint8_t *cells, pd_o
 
 static int resolve_cells(const puyodice_rules *rules, const uint8_t *cells, size_t count,
                          int settle, pd_outcomes out) {
-    if (count == 1 && !settle) return resolve_alone(rules, cells, out);
+    if (count == 1 && !settle && (out.scores || !out.finals))
+        return resolve_alone(rules, cells, out);
     if (out.finals) return simulate(rules, NULL, cells, count, settle, out);
     return count_unpacked(rules, cells, count, settle, out.chains);
 }
