@@ -69,3 +69,13 @@ def test_cython(run, longest):
 @needs_cc
 def test_c(run, longest):
     assert run("c/main.py") == [longest]
+
+
+@needs_cc
+def test_a_c_function_is_exhausted(run, tmp_path):
+    assert run("exhaust/main.py") == [b"151,875", b"boards", b"agree"]
+    source = tmp_path / "examples/exhaust/chains.c"
+    source.write_text(source.read_text().replace("column < COLUMNS - 1", "column < COLUMNS - 2"))
+    with pytest.raises(subprocess.CalledProcessError) as failed:
+        run("exhaust/main.py")
+    assert b"your function differs" in failed.value.output

@@ -1,5 +1,6 @@
 """Numbered work, cut into ranges whose results are added up in order, wherever they run."""
 
+import functools
 import pickle
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -28,7 +29,7 @@ _RANGES_IN_FLIGHT = 256
 _SECONDS_BETWEEN_SAVES = 0.5
 _SECONDS_FOR_A_RANGE = 0.1
 _MOST_STEPS = 64
-_LARGE_BLOCK = 1 << 22
+_LARGE_BLOCK = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -159,12 +160,17 @@ class _Run:
 
 
 def _timed(visit: Visit, first: int, stop: int, halt: Halt) -> tuple[Visited, float]:
-    # Once a large block is freed, glibc stops returning each batch's pages to the system.
-    np.empty(_LARGE_BLOCK, np.uint8)
+    _keep_pages()
     began = time.perf_counter()
     visited = visit(first, stop, halt)
     stop_if(halt)  # It may have been cut short.
     return visited, time.perf_counter() - began
+
+
+@functools.cache
+def _keep_pages() -> None:
+    """Once a large block is freed, glibc stops returning each batch's pages to the system."""
+    np.empty(_LARGE_BLOCK, np.uint8)
 
 
 class _Threads(ThreadPoolExecutor):

@@ -17,7 +17,7 @@ from puyodice.dice import Game
 from puyodice.dice.internal import game_of, map_of, walk_count
 
 _MOVE_LIMIT = 1000
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 21
 _REFERENCE_BYTES = 1 << 18
 
 
@@ -67,9 +67,10 @@ class WalkSpace(Space):
             map_of(self.game),
             np.array(self.game.position, np.int64).tobytes(),
         )
-        # Bytes repeat by doubling, which is far quicker than NumPy's item at a time.
-        grids = np.frombuffer(cells * len(moves), np.uint8).reshape(len(moves), -1, columns)
-        return grids, np.frombuffer(start * len(moves), np.int64).reshape(-1, 2), moves
+        grid = np.frombuffer(cells, np.uint8).reshape(-1, columns)
+        # Bytes repeat by doubling, which is far quicker than NumPy's pair at a time.
+        starts = np.frombuffer(start * len(moves), np.int64).reshape(-1, 2)
+        return np.broadcast_to(grid, (len(moves), *grid.shape)), starts, moves
 
     def read(self, witness: str) -> Game:
         return _with_moves(self.game, bytes(map(int, witness.split())))

@@ -14,7 +14,7 @@ from puyodice._problems.tally import Tally
 from puyodice.puyo import Board, Rules
 from puyodice.puyo.internal import board_count, board_of, engine_for, name_of, window_rules
 
-_CHUNK_CELLS = 1 << 20
+_CHUNK_CELLS = 1 << 22
 
 
 class BoardSpace(Space):
@@ -28,7 +28,7 @@ class BoardSpace(Space):
         self.places = self.rules.width - window.width + 1
         self.size = board_count(window) * self.places
         # A power of two, which holds whole vectors and mostly whole tiles of a sample.
-        self.chunk = _CHUNK_CELLS >> (self.rules.width * self.rules.height - 1).bit_length()
+        self.chunk = _CHUNK_CELLS >> max(6, (self.rules.width * self.rules.height - 1).bit_length())
 
     def parameters(self) -> dict[str, object]:
         window = self.window

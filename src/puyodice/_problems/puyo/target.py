@@ -37,6 +37,7 @@ _DEEP_CHUNK_CELLS = 1 << 17
 _FEWEST_DEEP = 1000
 _CASES_FOR_EACH_DEEP = 1024
 _LARGE_CELLS = 512
+_NO_CODE = 127
 
 
 class PuyoTarget(Target):
@@ -107,8 +108,15 @@ class PuyoTarget(Target):
         return self._rows(value) if value.ndim else int(value)
 
     def _rows(self, cells: NDArray[Any]) -> list[str]:
+        if cells.dtype != np.uint8:
+            cells = np.where((cells >= 0) & (cells < 256), cells, _NO_CODE).astype(np.uint8)
+        text, width = cells.tobytes().translate(self._symbols).decode(), cells.shape[1]
+        return [text[at : at + width] for at in range(0, len(text), width or 1)]
+
+    @functools.cached_property
+    def _symbols(self) -> bytes:
         known = symbols(self.rules)
-        return ["".join([known.get(cell, "?") for cell in row]) for row in cells.tolist()]
+        return "".join([known.get(code, "?") for code in range(256)]).encode()
 
     def tidied(self, what: str, output: Any) -> object:
         if what != "board":
