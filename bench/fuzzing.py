@@ -103,7 +103,7 @@ def every_board(rules: puyo.Rules | None) -> list[str]:
             lambda: fuzz.exhaust(**SIZE, rules=rules, engine=count, batch=True).check(),
             lambda: [count(part) for part in slices],
         ],
-        rounds=1 if rules else 3,
+        rounds=1 if rules else 2,
     )
     ours, theirs = ours / cases * 1e9, theirs / (64 * AT_ONCE) * 1e9
     name = f"`exhaust` of 4x4, 3 colours{', in 12x6' if rules else ''}, of `puyo.chains`"
@@ -126,11 +126,11 @@ def every_walk(side: int, moves: int = 10) -> list[str]:
 
 
 def long_run(executor: Executor | None = None) -> None:
-    fuzz.run("puyo", cases=16 * CASES, engine=count_chains, batch=True, executor=executor).check()
+    fuzz.run("puyo", cases=8 * CASES, engine=count_chains, batch=True, executor=executor).check()
 
 
 def long_sample(executor: Executor | None = None) -> None:
-    size = {"width": 6, "height": 12, "colors": 5, "sample": 16 * CASES}
+    size = {"width": 6, "height": 12, "colors": 5, "sample": 8 * CASES}
     fuzz.exhaust(**size, engine=count_chains, batch=True, executor=executor).check()
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 import pytest
 
-from puyodice import fuzz, reference
+from puyodice import InputError, fuzz, puyo, reference
 from puyodice._problems import problem_named
 from puyodice._problems.spaces import Plan
 from puyodice.fuzz import cluster
@@ -170,3 +170,15 @@ def test_an_address_that_lacked_puyodice_is_asked_again(dask, monkeypatch):
         dask.sync(dask.workers[1].close)
         assert executor.submit(abs, -2).result() == 2
     assert dask.workers[0].state.executed_count == 1
+
+
+def test_a_function_is_tested_and_shrunk_on_a_cluster(dask):
+    def capped(boards):
+        return puyo.chains(boards).clip(0, 5)
+
+    options = {"cases": 50_000, "engine": capped, "batch": True}
+    with cluster.dask_executor(dask.scheduler_address) as executor:
+        found = fuzz.run("puyo", **options, executor=executor).counterexample
+        with pytest.raises(InputError, match="shape"):
+            fuzz.exhaust(**SAMPLE, engine=len, batch=True, executor=executor)
+    assert found == fuzz.run("puyo", **options).counterexample

@@ -160,6 +160,8 @@ def test_a_final_board_may_take_any_usual_form(form):
     assert fuzz.run("puyo", engine=right, **options).ok
     wrong = fuzz.run("puyo", engine=lambda b: right(b) | {"board": form(b)}, **options)
     assert wrong.counterexample.actual == str(wrong.counterexample.case).split()
+    assert "\n......  ......\n" in str(wrong.counterexample)
+    assert "  <\n" in str(wrong.counterexample)
 
 
 def test_a_wrong_final_board_of_the_kernel_is_not_blamed_on_the_user(plant):

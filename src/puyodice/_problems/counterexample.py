@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from puyodice._base.shrink import shrink
 from puyodice._base.stored import public_in
@@ -31,12 +32,25 @@ class Counterexample:
         lines = [
             f"{self.engine} differs from {self.oracle} on:",
             str(self.case),
-            f"{self.what} by {self.oracle}: {self.expected!r}",
-            f"{self.what} by {self.engine}: {self.actual!r}",
+            *self._answers(),
             *([] if self.shrunk else ["It is not shrunk, since it does not differ on its own."]),
             f"Replay: {self.replay}",
         ]
         return "\n".join(lines)
+
+    def _answers(self) -> Iterator[str]:
+        right, wrong = self.expected, self.actual
+        if _are_rows(right) and _are_rows(wrong) and len(right) == len(wrong):
+            yield f"{self.what} by {self.oracle}, and by {self.engine}:"
+            for ours, theirs in zip(right, wrong, strict=True):
+                yield f"{ours}  {theirs}" + "  <" * (ours != theirs)
+        else:
+            yield f"{self.what} by {self.oracle}: {right!r}"
+            yield f"{self.what} by {self.engine}: {wrong!r}"
+
+
+def _are_rows(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and bool(value) and all(isinstance(row, str) for row in value)
 
 
 def shrunk(target: Target, failure: Failure) -> Failure:

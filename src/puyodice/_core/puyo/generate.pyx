@@ -1,7 +1,7 @@
 # kernels: puyo/generators/generator.c puyo/generators/deep.c
 """Seeded boards and pairs. Case i of a seed must never change."""
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from puyodice._core.dispatch cimport PD_FLOOD
