@@ -272,8 +272,8 @@ static void replay_games(void) {
         uint8_t *tops = space(total), *rolled = space(total);
         puyodice_die *dice = copy_of(first_dice, count * sizeof *dice);
         for (size_t i = 0; i < (size_t)count; i += k->games_at_once)
-            CHECK(k->roll(grids + i * size, rows, columns, dice + i, moves + i * length, length,
-                          tops + i * length, rolled + i * length) == 0);
+            CHECK(k->roll(&(pd_maps){grids + i * size, rows, columns, NULL, 0}, dice + i,
+                          moves + i * length, length, tops + i * length, rolled + i * length) == 0);
         CHECK(SAME(tops, right_tops, total) && SAME(rolled, right_rolled, total));
         CHECK(SAME(dice, right_dice, count) && SAME(grids, right_grids, count * size));
     }

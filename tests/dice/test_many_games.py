@@ -43,7 +43,7 @@ def test_batches_around_each_vector_width(backend, games, length, shape):
     assert np.array_equal(grids, before)
 
 
-@pytest.mark.parametrize("shape", [(181, 181), (182, 181), (7, 4096), (4096, 1)])
+@pytest.mark.parametrize("shape", [(129, 129), (256, 256), (257, 3), (3, 257), (7, 4096)])
 def test_the_far_corner_of_large_maps(backend, shape):
     grids, starts, moves = dice.random_games(32, seed=0, shape=shape, moves=60)
     starts[:] = np.array(shape) - 1

@@ -19,11 +19,17 @@ from puyodice.capi cimport (
 
 cdef extern from "dice/roller.h" nogil:
     enum:
-        PD_MAP_CELLS
+        PD_MAP_SIDE
+
+    ctypedef struct pd_maps:
+        uint8_t *cells
+        int rows, columns
+        const uint8_t *walls
+        size_t wall_stride
 
     ctypedef struct pd_roller:
         int (*roll)(
-            uint8_t *, int, int, puyodice_die *, const uint8_t *, size_t, uint8_t *, uint8_t *
+            const pd_maps *, puyodice_die *, const uint8_t *, size_t, uint8_t *, uint8_t *
         ) noexcept nogil
         size_t games_at_once
 
@@ -190,25 +196,23 @@ cdef int roll_among_walls(
     int backend, uint8_t *grids, Layers walls, size_t games, int rows, int columns,
     puyodice_die *dice, const uint8_t *moves, size_t length, uint8_t *tops, uint8_t *rolled,
 ) noexcept nogil:
-    cdef uint8_t *grid
+    cdef pd_maps maps = pd_maps(NULL, rows, columns, NULL, walls.step)
     cdef const pd_roller *kernel = pd_roller_for(backend, NULL)
     cdef size_t size = <size_t>rows * <size_t>columns, game = 0, at, together = 0
     cdef int code = 0
     if not valid_size(rows, columns):
         return PUYODICE_BAD_SIZE
-    if rolls_in_lanes(kernel) and not walls.cells and (size <= PD_MAP_CELLS or not grids):
+    if rolls_in_lanes(kernel) and max(rows, columns) <= PD_MAP_SIDE:
         together = games - games % kernel.games_at_once
     while game < games and not code:
         at = game * length
-        grid = grids + game * size if grids else NULL
+        maps.cells, maps.walls = grids + game * size if grids else NULL, layer(walls, game)
         if game < together:
-            code = kernel.roll(
-                grid, rows, columns, dice + game, moves + at, length, tops + at, rolled + at
-            )
+            code = kernel.roll(&maps, dice + game, moves + at, length, tops + at, rolled + at)
             game += kernel.games_at_once
         else:
             code = roll_game(
-                grid, layer(walls, game), rows, columns, dice + game,
+                maps.cells, maps.walls, rows, columns, dice + game,
                 moves + at, length, tops + at, rolled + at,
             )
             game += 1

@@ -1,150 +1,152 @@
-/* Dice, one game in each lane. All but the visit to the cell under the die is vector work. */
+/* Dice, one game in each byte of a vector. Where a die goes does not depend on any number, so 16
+ * moves are walked first, and then the faces and the maps are brought up to date. */
 #include "roller.h"
 
 #include "backends/begin.h"
 #ifdef LANES
-#if LANES <= 8
-/* Vectors of eight lanes are no faster than one game at a time. */
+#if PD_BACKEND != PD_BACKEND_AVX2 && PD_BACKEND != PD_BACKEND_AVX512
 const pd_roller PD_TABLE(pd_roller) = {NULL, 0};
 #else
+#include "bytes.h"
 
-enum { TOP, BOTTOM, NORTH, SOUTH, EAST, WEST, FACES, MOVES_AT_ONCE = 16 };
+enum { TOP, BOTTOM, NORTH, SOUTH, EAST, WEST, FACES, MOVES_AT_ONCE = HALF, CACHE_LINE = 64 };
 
 typedef struct {
-    lanes row, column, face[FACES];
-} dice;
+    bytes row, column, face[FACES];
+    offsets first_cells, first_walls;
+    pd_maps maps;
+} games;
 
-/* All ones where the die really goes that way. */
+/* One move of each game. The masks are zero where it is ignored. */
 typedef struct {
-    lanes east, west, north, south;
-} heading;
+    bytes east_west, north_south, east_north;
+    offsets cells;
+} step;
 
-PD_INLINE heading walk(dice *d, lanes move, int rows, int columns) {
-    heading h;
-    lanes past_1 = above(move, 1), past_2 = above(move, 2), past_3 = above(move, 3);
-    h.east = lanes_and(lanes_without(above(move, 0), past_1),
-                       lanes_greater(lanes_splat(columns - 1), d->column));
-    h.west = lanes_and(lanes_without(past_1, past_2), above(d->column, 0));
-    h.north = lanes_and(lanes_without(past_2, past_3), above(d->row, 0));
-    h.south = lanes_and(past_3, lanes_greater(lanes_splat(rows - 1), d->row));
-    d->column = lanes_sub(lanes_add(d->column, where(h.east, 1)), where(h.west, 1));
-    d->row = lanes_sub(lanes_add(d->row, where(h.south, 1)), where(h.north, 1));
-    return h;
-}
+PD_INLINE bytes rolls(const step *s) { return bytes_or(s->east_west, s->north_south); }
 
-PD_INLINE lanes either_way(lanes kept, lanes way, lanes value, lanes other_way, lanes other_value) {
-    return choose_second_if(choose_second_if(kept, value, way), other_value, other_way);
-}
-
-PD_INLINE void tip_over(dice *d, heading h) {
-    const dice was = *d;
-    const lanes *f = was.face;
-    d->face[TOP] = either_way(either_way(f[TOP], h.east, f[WEST], h.west, f[EAST]),
-                              h.north, f[SOUTH], h.south, f[NORTH]);
-    d->face[BOTTOM] = either_way(either_way(f[BOTTOM], h.east, f[EAST], h.west, f[WEST]),
-                                 h.north, f[NORTH], h.south, f[SOUTH]);
-    d->face[EAST] = either_way(f[EAST], h.east, f[TOP], h.west, f[BOTTOM]);
-    d->face[WEST] = either_way(f[WEST], h.east, f[BOTTOM], h.west, f[TOP]);
-    d->face[NORTH] = either_way(f[NORTH], h.north, f[TOP], h.south, f[BOTTOM]);
-    d->face[SOUTH] = either_way(f[SOUTH], h.north, f[BOTTOM], h.south, f[TOP]);
-}
-
-/* Plays one move of each game. Returns lanes that are all ones where the die rolled. */
-PD_INLINE lanes roll_once(dice *d, lanes move, uint8_t *grids, int rows, int columns) {
-    const size_t size = (size_t)(rows * columns);
-    const heading h = walk(d, move, rows, columns);
-    const lanes rolled = lanes_or(any_of(h.east, h.west, h.north), h.south);
-    PD_ALIGNED uint16_t offsets[LANES], values[LANES];
-    /* Plain loads and stores beat the lane inserts and extracts that a compiler would choose. */
-    volatile uint16_t *const offset = offsets, *const value = values;
-    uint8_t *grid = grids;
-    lanes_store(offsets, lanes_add(lanes_mul(d->row, lanes_splat(columns)), d->column));
-    tip_over(d, h);
-    if (!grids) return rolled;
-    PD_UNROLL_BY_EIGHT for (int i = 0; i < LANES; i++, grid += size) value[i] = grid[offset[i]];
-    lanes cell = lanes_load(values), takes = lanes_and(rolled, above(cell, 0));
-    lanes_store(values, choose_second_if(cell, lanes_without(d->face[BOTTOM], takes), rolled));
-    d->face[BOTTOM] = choose_second_if(d->face[BOTTOM], cell, takes);
-    grid = grids;
-    PD_UNROLL_BY_EIGHT for (int i = 0; i < LANES; i++, grid += size)
-        grid[offset[i]] = (uint8_t)value[i];
-    return rolled;
-}
-
-PD_INLINE void write_pairs(uint8_t *to, size_t stride, lanes *pairs) {
-    transpose_words(pairs);
-    EACH_OF_EIGHT(i) PD_UNROLL for (int piece = 0; piece < PIECES; piece++)
-        lanes_store_piece(to + (8 * piece + i) * stride, pairs[i], piece);
-}
-
-/* Plays 16 moves of each game, `stride` bytes apart. */
-static void roll_sixteen(dice *state, uint8_t *grids, int rows, int columns, const uint8_t *moves,
-                         uint8_t *tops, uint8_t *rolled, size_t stride) {
-    lanes pairs[8], top_pairs[8], rolled_pairs[8];
-    dice d = *state;
-    EACH_OF_EIGHT(i) pairs[i] = lanes_load_pieces(moves + i * stride, 8 * stride);
-    transpose_words(pairs);
-    for (int i = 0; i < 8; i++) {
-        lanes first = roll_once(&d, where(pairs[i], 0xFF), grids, rows, columns), top = d.face[TOP];
-        lanes second = roll_once(&d, lanes_shr(pairs[i], 8), grids, rows, columns);
-        top_pairs[i] = lanes_or(top, lanes_shl(d.face[TOP], 8));
-        rolled_pairs[i] = lanes_or(where(first, 0x0001), where(second, 0x0100));
+PD_INLINE void walk(games *g, const bytes *moves, size_t count, step *steps) {
+    const pd_maps maps = g->maps;
+    bytes row = g->row, column = g->column;
+    PD_NO_UNROLL for (size_t i = 0; i < count; i++) {
+        const bytes move = moves[i];
+        const bytes east = bytes_without(where_equal(move, 1), where_equal(column, maps.columns - 1));
+        const bytes west = bytes_without(where_equal(move, 2), where_equal(column, 0));
+        const bytes north = bytes_without(where_equal(move, 3), where_equal(row, 0));
+        const bytes south = bytes_without(where_equal(move, 4), where_equal(row, maps.rows - 1));
+        const bytes right = bytes_sub(west, east), down = bytes_sub(north, south); /* Set is -1. */
+        bytes open = bytes_splat(0xFF);
+        step *s = steps + i;
+        if (maps.walls) {
+            offsets ahead;
+            locate(&ahead, &g->first_walls, bytes_add(row, down), bytes_add(column, right),
+                   maps.columns);
+            open = where_equal(gather(maps.walls, &ahead), 0);
+        }
+        row = bytes_add(row, bytes_and(down, open));
+        column = bytes_add(column, bytes_and(right, open));
+        s->east_west = bytes_and(bytes_or(east, west), open);
+        s->north_south = bytes_and(bytes_or(north, south), open);
+        s->east_north = bytes_and(bytes_or(east, north), open);
+        if (maps.cells) locate(&s->cells, &g->first_cells, row, column, maps.columns);
     }
-    write_pairs(tops, stride, top_pairs);
-    write_pairs(rolled, stride, rolled_pairs);
-    *state = d;
+    g->row = row, g->column = column;
+}
+
+/* A roll exchanges top and bottom with a pair of sides. One of the pairs also turns over. */
+PD_INLINE void tip_over(bytes *face, const step *s) {
+    exchange_where(face + TOP, face + BOTTOM, bytes_without(rolls(s), s->east_north));
+    exchange_where(face + TOP, face + EAST, s->east_west);
+    exchange_where(face + BOTTOM, face + WEST, s->east_west);
+    exchange_where(face + TOP, face + NORTH, s->north_south);
+    exchange_where(face + BOTTOM, face + SOUTH, s->north_south);
+    exchange_where(face + TOP, face + BOTTOM, s->east_north);
+}
+
+PD_INLINE void stamp(bytes *bottom, uint8_t *cells, const step *s) {
+    const bytes rolled = rolls(s), ignored = where_equal(rolled, 0);
+    bytes under = gather_and_replace(cells, &s->cells, bytes_and(*bottom, rolled), ignored);
+    exchange_where(bottom, &under, bytes_without(rolled, where_equal(under, 0)));
+}
+
+/* Plays up to 16 moves of each game, but reads and writes 16. Games are `stride` bytes apart. */
+static void play(games *g, const uint8_t *moves, uint8_t *tops, uint8_t *rolled, size_t stride,
+                 size_t count) {
+    uint8_t *const cells = g->maps.cells;
+    bytes commands[MOVES_AT_ONCE], shown[MOVES_AT_ONCE], face[FACES];
+    step steps[MOVES_AT_ONCE];
+    read_sixteen(commands, moves, stride);
+    walk(g, commands, count, steps);
+    PD_UNROLL for (int f = 0; f < FACES; f++) face[f] = g->face[f];
+    PD_NO_UNROLL for (size_t i = 0; i < count; i++) {
+        tip_over(face, steps + i);
+        if (cells) stamp(face + BOTTOM, cells, steps + i);
+        shown[i] = face[TOP];
+        commands[i] = bytes_and(rolls(steps + i), bytes_splat(1));
+    }
+    PD_UNROLL for (int f = 0; f < FACES; f++) g->face[f] = face[f];
+    for (size_t i = count; i < MOVES_AT_ONCE; i++) shown[i] = face[TOP];
+    write_sixteen(shown, tops, stride);
+    write_sixteen(commands, rolled, stride);
 }
 
 /* The last moves of each game go through a copy that is padded to 16. */
-static void roll_rest(dice *d, uint8_t *grids, int rows, int columns, const uint8_t *moves,
-                      uint8_t *tops, uint8_t *rolled, size_t stride, size_t count) {
-    uint8_t copies[3][LANES * MOVES_AT_ONCE] = {{0}};
-    for (size_t i = 0; i < LANES; i++)
+static void play_rest(games *g, const uint8_t *moves, uint8_t *tops, uint8_t *rolled, size_t stride,
+                      size_t count) {
+    uint8_t copies[3][GAMES * MOVES_AT_ONCE] = {{0}};
+    for (size_t i = 0; i < GAMES; i++)
         memcpy(copies[0] + i * MOVES_AT_ONCE, moves + i * stride, count);
-    roll_sixteen(d, grids, rows, columns, copies[0], copies[1], copies[2], MOVES_AT_ONCE);
-    for (size_t i = 0; i < LANES; i++) {
+    play(g, copies[0], copies[1], copies[2], MOVES_AT_ONCE, count);
+    for (size_t i = 0; i < GAMES; i++) {
         memcpy(tops + i * stride, copies[1] + i * MOVES_AT_ONCE, count);
         memcpy(rolled + i * stride, copies[2] + i * MOVES_AT_ONCE, count);
     }
 }
 
-static int roll(uint8_t *grids, int rows, int columns, puyodice_die *each, const uint8_t *moves,
-                size_t length, uint8_t *tops, uint8_t *rolled) {
-    uint16_t x[LANES], y[LANES], face[FACES][LANES];
+/* The CPU cannot follow a stream for each game, so the next games' arrays are fetched in order. */
+PD_INLINE void prefetch_next_games(const uint8_t *array, size_t length, size_t at) {
+    PD_UNROLL for (size_t i = 0; i < GAMES * MOVES_AT_ONCE; i += CACHE_LINE)
+        PD_PREFETCH((uintptr_t)array + GAMES * (length + at) + i);
+}
+
+static int roll(const pd_maps *maps, puyodice_die *dice, const uint8_t *moves, size_t length,
+                uint8_t *tops, uint8_t *rolled) {
+    uint8_t row[GAMES], column[GAMES], face[FACES][GAMES], largest = 0;
     size_t at = 0;
-    uint8_t largest = 0;
-    dice d;
-    for (int i = 0; i < LANES; i++) {
-        x[i] = (uint16_t)each[i].row, y[i] = (uint16_t)each[i].column;
-        if (each[i].row != x[i] || each[i].column != y[i] || x[i] >= rows || y[i] >= columns)
+    games g;
+    g.maps = *maps;
+    for (int i = 0; i < GAMES; i++) {
+        const puyodice_die die = dice[i];
+        if (die.row < 0 || die.row >= maps->rows || die.column < 0 || die.column >= maps->columns)
             return PUYODICE_BAD_POSITION;
-        for (int f = 0; f < FACES; f++) face[f][i] = each[i].faces[f];
+        row[i] = (uint8_t)die.row, column[i] = (uint8_t)die.column;
+        for (int f = 0; f < FACES; f++) face[f][i] = die.faces[f];
+        g.first_cells.each[slot_of(i)] = (uint32_t)(i * maps->rows * maps->columns);
+        g.first_walls.each[slot_of(i)] = (uint32_t)(i * maps->wall_stride);
     }
-    d.row = lanes_load(x), d.column = lanes_load(y);
-    for (int f = 0; f < FACES; f++) d.face[f] = lanes_load(face[f]);
-
-    /* One pass in order brings each array into the cache far sooner than a stream for each game. */
-    for (size_t i = 0; i < LANES * length; i++) largest = moves[i] > largest ? moves[i] : largest;
+    g.row = bytes_load(row), g.column = bytes_load(column);
+    for (int f = 0; f < FACES; f++) g.face[f] = bytes_load(face[f]);
+    for (size_t i = 0; i < GAMES * length; i++) largest = moves[i] > largest ? moves[i] : largest;
     if (largest > 4) return PUYODICE_BAD_MOVE;
-    memset(tops, 0, LANES * length);
-    memset(rolled, 0, LANES * length);
 
-    for (; at + MOVES_AT_ONCE <= length; at += MOVES_AT_ONCE)
-        roll_sixteen(&d, grids, rows, columns, moves + at, tops + at, rolled + at, length);
-    if (at < length)
-        roll_rest(&d, grids, rows, columns, moves + at, tops + at, rolled + at, length,
-                  length - at);
+    for (; at + MOVES_AT_ONCE <= length; at += MOVES_AT_ONCE) {
+        prefetch_next_games(moves, length, at);
+        prefetch_next_games(tops, length, at);
+        prefetch_next_games(rolled, length, at);
+        play(&g, moves + at, tops + at, rolled + at, length, MOVES_AT_ONCE);
+    }
+    if (at < length) play_rest(&g, moves + at, tops + at, rolled + at, length, length - at);
 
-    lanes_store(x, d.row), lanes_store(y, d.column);
-    for (int f = 0; f < FACES; f++) lanes_store(face[f], d.face[f]);
-    for (int i = 0; i < LANES; i++) {
-        each[i].row = x[i], each[i].column = y[i];
-        for (int f = 0; f < FACES; f++) each[i].faces[f] = (uint8_t)face[f][i];
+    bytes_store(row, g.row), bytes_store(column, g.column);
+    for (int f = 0; f < FACES; f++) bytes_store(face[f], g.face[f]);
+    for (int i = 0; i < GAMES; i++) {
+        dice[i].row = row[i], dice[i].column = column[i];
+        for (int f = 0; f < FACES; f++) dice[i].faces[f] = face[f][i];
     }
     return 0;
 }
 
-const pd_roller PD_TABLE(pd_roller) = {roll, LANES};
+const pd_roller PD_TABLE(pd_roller) = {roll, GAMES};
 #endif
 #endif
 #include "backends/end.h"

@@ -5,14 +5,21 @@
 #include "backends/backends.h"
 #include "puyodice.h"
 
-enum { PD_MAP_CELLS = 32767 }; /* A cell of a map is numbered in a lane. */
+enum { PD_MAP_SIDE = 256 }; /* A row or a column is numbered in a byte. */
+
+/* The maps of consecutive games. */
+typedef struct {
+    uint8_t *cells; /* NULL if nothing is stamped */
+    int rows, columns;
+    const uint8_t *walls; /* or NULL */
+    size_t wall_stride;   /* 0 if the games share their walls */
+} pd_maps;
 
 typedef struct {
-    /* Plays exactly `games_at_once` games in place, on maps of at most PD_MAP_CELLS cells; without
-     * `grids`, on any map, and nothing is stamped. Returns 0, PUYODICE_BAD_POSITION or
-     * PUYODICE_BAD_MOVE. NULL where lanes would gain nothing. */
-    int (*roll)(uint8_t *grids, int rows, int columns, puyodice_die *, const uint8_t *moves,
-                size_t length, uint8_t *tops, uint8_t *rolled);
+    /* Plays exactly `games_at_once` games in place, on maps with sides of at most PD_MAP_SIDE.
+     * Returns 0, PUYODICE_BAD_POSITION or PUYODICE_BAD_MOVE. NULL if the back end has no roller. */
+    int (*roll)(const pd_maps *, puyodice_die *, const uint8_t *moves, size_t length, uint8_t *tops,
+                uint8_t *rolled);
     size_t games_at_once;
 } pd_roller;
 

@@ -26,7 +26,7 @@ from puyodice._problems.engines import (
 )
 from puyodice.dice import internal
 
-_LARGEST_PADDED_MAP = 1 << 15  # No vector roller takes a larger one.
+_LARGEST_PADDED_MAP = 1 << 16  # No vector roller takes a larger one.
 
 
 class DiceTarget(Target):
