@@ -1,9 +1,7 @@
 import pickle
 import random
 import signal
-import subprocess
-import sys
-import time
+import traceback
 
 import numpy as np
 import pytest
@@ -14,6 +12,7 @@ from puyodice.reference._dice_states import dice_solve
 
 DIE = dice.Die(top=1, bottom=6, north=2, south=5, east=3, west=4)
 GAME = dice.Game([[0, 7, 0], [0, 0, 0]], (0, 0))
+TOO_HARD = dice.Game(np.random.default_rng(0).integers(0, 2, (12, 12)), (0, 0))
 
 
 def random_puzzle(rng, shapes, stamp, numbers):
@@ -131,42 +130,40 @@ def test_the_start_may_be_the_goal_whatever_is_forbidden():
     assert dice.solve(game, dice.Goal(top=4), never_top=[1], max_moves=10**30) == [1]
 
 
-HARD = "dice.Game(np.random.default_rng(0).integers(0, 2, (12, 12)), (0, 0)), dice.Goal(clear=True)"
-
-
-def test_the_memory_limit_gives_an_error_and_never_a_wrong_answer(monkeypatch):
-    game = dice.Game(np.pad([[0, 1, 0, 7], [7, 0, 0, 1], [0, 1, 1, 0]], (0, 9)), (0, 0))
-    goal, answers = dice.Goal(clear=True, top=7, position=(1, 1)), []
-    expected = dice.solve(game, goal)
+@pytest.mark.parametrize("stamp", [True, False])
+def test_the_memory_limit_gives_an_error_and_never_a_wrong_answer(stamp, monkeypatch):
+    grid = np.pad([[0, 1, 0, 7], [7, 0, 0, 1], [0, 1, 1, 0]], (0, 9))
+    game = dice.Game(grid, (0, 0), die=[0, 0, 0, 0, 0, 7 * (not stamp)])
+    goal, answers = dice.Goal(clear=stamp, top=7, position=(1, 1)), []
+    expected = dice.solve(game, goal, stamp=stamp)
     for limit in [*range(0, 30_000, 100), *range(30_000, 1 << 20, 20_000), 1 << 28]:
         monkeypatch.setattr(_solve, "_MEMORY_LIMIT", limit)
         try:
-            answers.append(dice.solve(game, goal))
+            answers.append(dice.solve(game, goal, stamp=stamp))
         except InputError as error:
             answers.append(int(str(error).split()[-2]) <= len(expected))
     assert (answers[0], answers[-1]) == (True, expected)
     assert all(answer in (True, expected) for answer in answers)
+
+
+def test_the_memory_limit_is_named(monkeypatch):
     monkeypatch.setattr(_solve, "_MEMORY_LIMIT", 1 << 21)
     with pytest.raises(InputError, match=r"memory limit of 2 MiB, .* at least \d+ moves"):
-        dice.solve(*eval(HARD))
+        dice.solve(TOO_HARD, dice.Goal(clear=True))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs POSIX timers")
 def test_ctrl_c_is_heard():
-    script = (
-        "import signal, numpy as np\nfrom puyodice import dice\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"puzzle = {HARD}\nprint(flush=True)\ndice.solve(*puzzle)"
-    )
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", script], **pipes) as child:
-        child.stdout.readline()
-        time.sleep(0.1)
-        child.send_signal(signal.SIGINT)
-        error = child.communicate(timeout=60)[1]
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+        with pytest.raises(KeyboardInterrupt) as raised:
+            dice.solve(TOO_HARD, dice.Goal(clear=True))
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
     # Without a check in the search, the signal would be handled in Python, afterwards.
-    assert b"solver.finish" in error
-    assert error.endswith(b"KeyboardInterrupt\n")
+    assert traceback.extract_tb(raised.tb)[-1].name.endswith("hear_signals")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from puyodice._core.dice.roller cimport MAX_SIDE
@@ -10,8 +11,8 @@ from puyodice._core.dice.roller cimport MAX_SIDE
 
 cdef extern from "dice/solver/search.h" nogil:
     enum:
-        PD_ANY
-        PD_MOST_MEMORY_BITS
+        PD_ANY, PD_MOST_MEMORY_BITS
+        PD_SOLVED, PD_PAST_MEMORY_LIMIT, PD_OUT_OF_MEMORY
 
     ctypedef struct pd_dice_puzzle:
         int rows, columns, stamp, start, end, top, bottom, clear
@@ -21,18 +22,19 @@ cdef extern from "dice/solver/search.h" nogil:
         uint8_t never_top[256]
         uint32_t max_moves
         size_t memory
+        int (*poll)() except -1 nogil
 
-    ctypedef enum pd_dice_status:
-        PD_SEARCHING, PD_SOLVED, PD_UNSOLVABLE, PD_PAST_MEMORY_LIMIT, PD_OUT_OF_MEMORY
+    ctypedef struct pd_dice_answer:
+        uint8_t *moves
+        uint32_t length
+        size_t states
 
-    ctypedef struct pd_dice_search
+    # PD_INTERRUPTED is -1, and leaves the exception that `poll` raised.
+    int pd_dice_solve(const pd_dice_puzzle *, pd_dice_answer *) except -1
 
-    pd_dice_search *pd_dice_begin(const pd_dice_puzzle *)
-    void pd_dice_end(pd_dice_search *)
-    pd_dice_status pd_dice_advance(pd_dice_search *)
-    uint32_t pd_dice_least_moves(const pd_dice_search *)
-    size_t pd_dice_states(const pd_dice_search *)
-    void pd_dice_write_moves(const pd_dice_search *, uint8_t *)
+
+cdef int hear_signals() except -1 with gil:
+    return PyErr_CheckSignals()
 
 
 cdef int below(value, Py_ssize_t limit) except -2:
@@ -71,30 +73,17 @@ def solve(
     puzzle.top, puzzle.bottom = below(top, 256), below(bottom, 256)
     for number in never_top:
         puzzle.never_top[number] = 1
-    puzzle.max_moves, puzzle.memory = max_moves, memory
+    puzzle.max_moves, puzzle.memory, puzzle.poll = max_moves, memory, hear_signals
 
-    cdef pd_dice_search *search
+    cdef pd_dice_answer answer
+    cdef int status
     with nogil:
-        search = pd_dice_begin(&puzzle)
-    if not search:
-        raise MemoryError()
-    try:
-        return finish(search)
-    finally:
-        pd_dice_end(search)
-
-
-cdef tuple finish(pd_dice_search *search):
-    cdef pd_dice_status status = PD_SEARCHING
-    while status == PD_SEARCHING:
-        PyErr_CheckSignals()
-        with nogil:
-            status = pd_dice_advance(search)
+        status = pd_dice_solve(&puzzle, &answer)
     if status == PD_OUT_OF_MEMORY:
         raise MemoryError()
-    cdef bytearray moves = None
-    if status == PD_SOLVED:
-        moves = bytearray(pd_dice_least_moves(search))
-        pd_dice_write_moves(search, moves)
-    unfinished = pd_dice_least_moves(search) if status == PD_PAST_MEMORY_LIMIT else None
-    return moves, pd_dice_states(search), unfinished
+    if status != PD_SOLVED:
+        return None, answer.states, answer.length if status == PD_PAST_MEMORY_LIMIT else None
+    try:
+        return answer.moves[:answer.length], answer.states, None
+    finally:
+        free(answer.moves)

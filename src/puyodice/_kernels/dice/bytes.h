@@ -23,6 +23,13 @@ PD_INLINE void exchange_where(bytes *a, bytes *b, bytes mask) {
     *a = bytes_xor(*a, differs), *b = bytes_xor(*b, differs);
 }
 
+PD_INLINE int all_at_most(const uint8_t *from, size_t vectors, int limit) {
+    bytes largest = bytes_splat(limit);
+    for (size_t i = 0; i < vectors; i++)
+        largest = _mm256_max_epu8(largest, bytes_load(from + GAMES * i));
+    return _mm256_movemask_epi8(where_equal(largest, limit)) == -1;
+}
+
 /* Four perfect shuffles transpose 16 x 16 bytes, within each half. */
 PD_INLINE void transpose_bytes(bytes *v) {
     PD_UNROLL for (int round = 0; round < 4; round++) {

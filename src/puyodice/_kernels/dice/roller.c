@@ -29,8 +29,8 @@ PD_INLINE void walk(games *g, const bytes *moves, size_t count, step *steps) {
     const pd_maps maps = g->maps;
     bytes row = g->row, column = g->column;
     PD_NO_UNROLL for (size_t i = 0; i < count; i++) {
-        const bytes move = moves[i];
-        const bytes east = bytes_without(where_equal(move, 1), where_equal(column, maps.columns - 1));
+        const bytes move = moves[i], at_east_edge = where_equal(column, maps.columns - 1);
+        const bytes east = bytes_without(where_equal(move, 1), at_east_edge);
         const bytes west = bytes_without(where_equal(move, 2), where_equal(column, 0));
         const bytes north = bytes_without(where_equal(move, 3), where_equal(row, 0));
         const bytes south = bytes_without(where_equal(move, 4), where_equal(row, maps.rows - 1));
@@ -111,7 +111,7 @@ PD_INLINE void prefetch_next_games(const uint8_t *array, size_t length, size_t a
 
 static int roll(const pd_maps *maps, puyodice_die *dice, const uint8_t *moves, size_t length,
                 uint8_t *tops, uint8_t *rolled) {
-    uint8_t row[GAMES], column[GAMES], face[FACES][GAMES], largest = 0;
+    uint8_t row[GAMES], column[GAMES], face[FACES][GAMES];
     size_t at = 0;
     games g;
     g.maps = *maps;
@@ -126,8 +126,7 @@ static int roll(const pd_maps *maps, puyodice_die *dice, const uint8_t *moves, s
     }
     g.row = bytes_load(row), g.column = bytes_load(column);
     for (int f = 0; f < FACES; f++) g.face[f] = bytes_load(face[f]);
-    for (size_t i = 0; i < GAMES * length; i++) largest = moves[i] > largest ? moves[i] : largest;
-    if (largest > 4) return PUYODICE_BAD_MOVE;
+    if (!all_at_most(moves, length, 4)) return PUYODICE_BAD_MOVE;
 
     for (; at + MOVES_AT_ONCE <= length; at += MOVES_AT_ONCE) {
         prefetch_next_games(moves, length, at);

@@ -16,10 +16,10 @@ PD_INLINE uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
 /* Lists cells in order of distance, and gives each the least of a source's head start plus the
  * moves between them. `sources` are in order of head start, which they hold in `distances`; all
  * other cells hold NEVER. Returns how many were reached. */
-static uint32_t spread(const model *m, const uint32_t *sources, uint32_t source_count,
+static uint32_t spread(budget *b, const model *m, const uint32_t *sources, uint32_t source_count,
                        uint32_t *distances, uint32_t *reached) {
     uint32_t count = 0;
-    for (uint32_t source = 0, next = 0; source < source_count || next < count;) {
+    for (uint32_t source = 0, next = 0; (source < source_count || next < count) && goes_on(b);) {
         const int takes_source =
             source < source_count &&
             (next == count || distances[sources[source]] <= distances[reached[next]]);
@@ -47,10 +47,10 @@ static void measure_fetching(budget *b, const pd_dice_puzzle *p, const model *m,
     const size_t bytes = 2 * (size_t)m->cells * sizeof(uint32_t);
     uint32_t *sources = resized(b, NULL, 0, bytes), count = 0;
     if (!sources) return;
-    for (uint32_t i = 0; i < open_count; i++)
+    for (uint32_t i = 0; i < open_count && goes_on(b); i++)
         if (p->cells[open[i]] == w->number)
             w->by_cell[sources[count++] = open[i]] = most(then, m->to_end ? m->to_end[open[i]] : 0);
-    spread(m, sources, count, w->by_cell, sources + m->cells);
+    spread(b, m, sources, count, w->by_cell, sources + m->cells);
     release(b, sources, bytes);
 }
 
@@ -71,8 +71,9 @@ static int prepare_bounds(budget *b, const pd_dice_puzzle *p, model *m, const no
     if (m->end != PD_ANY) m->to_end = distances;
     if (open) {
         distances[open[0] = origin] = 0;
-        const uint32_t count = spread(m, &origin, 1, distances, open + 1) + !is_wall;
-        for (uint32_t i = 0; i < count; i++) within += p->cells[open[is_wall + i]] != 0;
+        const uint32_t count = spread(b, m, &origin, 1, distances, open + 1) + !is_wall;
+        for (uint32_t i = 0; m->clear && i < count && goes_on(b); i++)
+            within += p->cells[open[is_wall + i]] != 0;
         measure_fetching(b, p, m, &m->top, BOTTOM_TO_TOP, open + is_wall, count);
         measure_fetching(b, p, m, &m->bottom, 0, open + is_wall, count);
     }

@@ -5,9 +5,9 @@
 #include "storage.h"
 
 typedef struct {
-    set words;     /* Number 0 is the word 0: a part that is all zeros. */
-    int cell_log;  /* A cell has 2^cell_log bits. */
-    int levels;    /* of branches */
+    set words;    /* Number 0 is the word 0: a part that is all zeros. */
+    int cell_log; /* A cell has 2^cell_log bits. */
+    int levels;   /* of branches */
 } map_store;
 
 enum { WORD_LOG = 6, MOST_LEVELS = 24 };
@@ -50,13 +50,15 @@ PD_INLINE uint32_t cells_under(const map_store *m, int level) {
 static uint64_t tree_of(budget *b, map_store *m, const uint8_t *cells, uint32_t count,
                         const uint8_t *codes, int level) {
     uint64_t word = 0;
+    if (!count || !goes_on(b)) return 0;
     if (!level) {
-        for (uint32_t i = 0; i < count; i++) word |= (uint64_t)codes[cells[i]] << (i << m->cell_log);
+        for (uint32_t i = 0; i < count; i++)
+            word |= (uint64_t)codes[cells[i]] << (i << m->cell_log);
         return word;
     }
     const uint32_t half = (uint32_t)pd_least(count, cells_under(m, level - 1));
-    word = number_of(b, m, tree_of(b, m, cells, half, codes, level - 1));
-    return word | number_of(b, m, tree_of(b, m, cells + half, count - half, codes, level - 1)) << 32;
+    word = number_of(b, m, tree_of(b, m, cells + half, count - half, codes, level - 1)) << 32;
+    return word | number_of(b, m, tree_of(b, m, cells, half, codes, level - 1));
 }
 
 /* The map of `codes[cell]`, each of which is below `code_count`, at most 16. */

@@ -15,10 +15,10 @@ enum { TOP = 0, NORTH = 4, EAST = 8, BOTTOM = 16, SOUTH = 20, WEST = 24 };
 
 /* A number that the goal wants on a face. */
 typedef struct {
-    int number;         /* or PD_ANY */
-    uint32_t kind;      /* NO_KIND if the game has none of it */
-    uint32_t strayed;   /* the bit of a die that says that it has stamped this number anywhere */
-    uint32_t *by_cell;  /* see bounds.h */
+    int number;        /* or PD_ANY */
+    uint32_t kind;     /* NO_KIND if the game has none of it */
+    uint32_t strayed;  /* the bit of a die that says that it has stamped this number anywhere */
+    uint32_t *by_cell; /* see bounds.h */
 } wanted;
 
 typedef struct {
@@ -106,13 +106,14 @@ static uint32_t sort_into_kinds(const pd_dice_puzzle *p, model *m, uint8_t kinds
     return count;
 }
 
-static void find_exits(const pd_dice_puzzle *p, model *m) {
-    for (uint32_t row = 0, cell = 0; row < m->rows; row++)
-        for (uint32_t column = 0; column < m->columns; column++, cell++) {
-            const int stays[MOVES] = {column + 1 < m->columns, column > 0, row > 0, row + 1 < m->rows};
+static void find_exits(budget *b, const pd_dice_puzzle *p, model *m) {
+    for (int row = 0, cell = 0; row < p->rows; row++)
+        for (int column = 0; column < p->columns && goes_on(b); column++, cell++) {
+            const int stays[MOVES] = {column + 1 < p->columns, column > 0, row > 0,
+                                      row + 1 < p->rows};
             int exits = 0;
             for (int move = 0; move < MOVES; move++)
-                exits |= (stays[move] && !(p->walls && p->walls[(int)cell + m->steps[move]])) << move;
+                exits |= (stays[move] && !(p->walls && p->walls[cell + m->steps[move]])) << move;
             m->exits[cell] = (uint8_t)exits;
         }
 }
@@ -126,10 +127,11 @@ static node build_model(budget *b, const pd_dice_puzzle *p, model *m) {
     m->steps[0] = 1, m->steps[1] = -1, m->steps[2] = -p->columns, m->steps[3] = p->columns;
     m->clear = p->clear, m->end = p->end, m->top.number = p->top, m->bottom.number = p->bottom;
     const uint32_t kind_count = sort_into_kinds(p, m, kinds);
-    m->top.strayed = (uint32_t)(p->top > 0) << 12, m->bottom.strayed = (uint32_t)(p->bottom > 0) << 13;
+    m->top.strayed = (uint32_t)(p->top > 0) << 12;
+    m->bottom.strayed = (uint32_t)(p->bottom > 0) << 13;
     /* On the way to a position and no more, neither the map nor the die makes a difference. */
     m->stamp = p->stamp && (p->clear || p->top != PD_ANY || p->bottom != PD_ANY || m->never_top);
-    if ((m->exits = resized(b, NULL, 0, m->cells))) find_exits(p, m);
+    if ((m->exits = resized(b, NULL, 0, m->cells))) find_exits(b, p, m);
 
     if (m->stamp) start.map = first_map(b, &m->maps, p->cells, m->cells, kinds, kind_count);
     for (int i = 0; i < 6 && (m->stamp || !p->stamp); i++)

@@ -8,33 +8,49 @@
 
 #include "bounds.h"
 
-enum { MOVE_BITS = 2, WORK_AT_ONCE = 1 << 15 };
+enum { MOVE_BITS = 2 };
 
 /* The child is made only when its turn comes, so most are never stored. */
 typedef struct {
     uint32_t parent, estimate_and_move;
 } open_move;
 
-struct pd_dice_search {
+typedef struct {
     budget memory;
     model puzzle;
-    set nodes;
+    set nodes, dice;
+    uint32_t *seen;             /* in a maze: for each cell, a bit for each of `dice` */
     array fringe, below, later; /* of open moves: this round's, a stack, and the next round's */
     size_t taken;               /* from the fringe */
     uint32_t limit, next_limit, max_moves;
     pd_dice_status status; /* If it is solved, the last node is the goal. */
-};
+} search;
 
-PD_INLINE const node *node_at(const pd_dice_search *s, size_t number) {
+PD_INLINE const node *node_at(const search *s, size_t number) {
     return (const node *)s->nodes.all.items + number;
 }
 
-/* Stores a state, and if it is new, stacks its moves with the first on top. */
-PD_INLINE void visit(pd_dice_search *s, const node *n) {
-    const model *m = &s->puzzle;
+/* Returns whether the state is new, and so the last node. In a maze the die lies in one of 24 ways,
+ * and a table by cell keeps neighbours close in memory, as a hash would not. */
+PD_INLINE int store(search *s, const node *n) {
     const size_t known = s->nodes.all.count;
-    const uint32_t number = intern(&s->memory, &s->nodes, n, sizeof *n, STATE_BYTES);
-    if (s->nodes.all.count == known) return;
+    if (s->seen) {
+        const uint64_t die = n->die;
+        const uint32_t bit = 1u << intern(&s->memory, &s->dice, &die, sizeof die, sizeof die);
+        if (!(s->seen[n->cell] & bit) && !s->memory.failure)
+            append(&s->memory, &s->nodes.all, n, sizeof *n);
+        s->seen[n->cell] |= bit;
+    } else {
+        intern(&s->memory, &s->nodes, n, sizeof *n, STATE_BYTES);
+    }
+    return s->nodes.all.count > known;
+}
+
+/* Stores a state, and if it is new, stacks its moves with the first on top. */
+PD_INLINE void visit(search *s, const node *n) {
+    const model *m = &s->puzzle;
+    const uint32_t number = (uint32_t)s->nodes.all.count;
+    if (!store(s, n)) return;
     if (is_goal(m, n)) {
         s->status = PD_SOLVED;
         return;
@@ -50,7 +66,7 @@ PD_INLINE void visit(pd_dice_search *s, const node *n) {
     }
 }
 
-PD_INLINE void take(pd_dice_search *s, open_move open) {
+PD_INLINE void take(search *s, open_move open) {
     const uint32_t estimate = open.estimate_and_move >> MOVE_BITS;
     node child;
     if (estimate > s->limit) {
@@ -65,7 +81,7 @@ PD_INLINE void take(pd_dice_search *s, open_move open) {
     if (!s->memory.failure) visit(s, &child);
 }
 
-static void begin_round(pd_dice_search *s) {
+static void begin_round(search *s) {
     const array spent = s->fringe;
     s->fringe = s->later, s->later = spent;
     s->taken = s->later.count = 0;
@@ -73,8 +89,8 @@ static void begin_round(pd_dice_search *s) {
     if (!s->fringe.count) s->status = PD_UNSOLVABLE;
 }
 
-pd_dice_status pd_dice_advance(pd_dice_search *s) {
-    for (int work = 0; work < WORK_AT_ONCE && !s->status && !s->memory.failure; work++) {
+static void explore(search *s) {
+    while (!s->status && goes_on(&s->memory)) {
         open_move open;
         if (s->below.count) {
             open = ((open_move *)s->below.items)[--s->below.count];
@@ -86,40 +102,44 @@ pd_dice_status pd_dice_advance(pd_dice_search *s) {
         }
         take(s, open);
     }
-    return s->status ? s->status : s->memory.failure;
 }
 
-pd_dice_search *pd_dice_begin(const pd_dice_puzzle *p) {
-    pd_dice_search *s = calloc(1, sizeof *s);
-    if (!s) return NULL;
-    s->memory.left = p->memory;
+static void begin(search *s, const pd_dice_puzzle *p) {
+    model *m = &s->puzzle;
+    s->memory.left = p->memory, s->memory.poll = p->poll;
     s->max_moves = least(p->max_moves, NEVER - 1), s->next_limit = NEVER;
-    const node start = build_model(&s->memory, p, &s->puzzle);
-    if (s->memory.failure) return s;
-    const int may_be_solved =
-        is_goal(&s->puzzle, &start) || prepare_bounds(&s->memory, p, &s->puzzle, &start);
-    if (s->memory.failure) return s;
-    if (may_be_solved) visit(s, &start);
-    else s->status = PD_UNSOLVABLE;
-    return s;
-}
-
-void pd_dice_end(pd_dice_search *s) {
-    free_model(&s->puzzle), free_set(&s->nodes);
-    free(s->fringe.items), free(s->below.items), free(s->later.items), free(s);
-}
-
-size_t pd_dice_states(const pd_dice_search *s) { return s->nodes.all.count; }
-
-uint32_t pd_dice_least_moves(const pd_dice_search *s) {
-    return s->status == PD_SOLVED ? node_at(s, s->nodes.all.count - 1)->depth : s->limit;
-}
-
-void pd_dice_write_moves(const pd_dice_search *s, uint8_t *moves) {
-    for (const node *n = node_at(s, s->nodes.all.count - 1); n->depth; n = node_at(s, n->parent)) {
-        const int step = (int)n->cell - (int)node_at(s, n->parent)->cell;
-        int move = MOVES - 1; /* From the last, since on a map of one column a step of 1 is south. */
-        while (s->puzzle.steps[move] != step) move--;
-        moves[n->depth - 1] = (uint8_t)(move + 1);
+    const node start = build_model(&s->memory, p, m);
+    if (s->memory.failure) return;
+    /* Bounds that were cut short prove nothing. */
+    if (!is_goal(m, &start) && !prepare_bounds(&s->memory, p, m, &start) && !s->memory.failure) {
+        s->status = PD_UNSOLVABLE;
+        return;
     }
+    const size_t bytes = m->cells * sizeof *s->seen;
+    if (!m->stamp && (s->seen = resized(&s->memory, NULL, 0, bytes))) memset(s->seen, 0, bytes);
+    if (!s->memory.failure) visit(s, &start);
+}
+
+static pd_dice_status write_moves(const search *s, pd_dice_answer *answer) {
+    const node *n = node_at(s, s->nodes.all.count - 1);
+    answer->length = n->depth;
+    if (!(answer->moves = malloc(n->depth + 1))) return PD_OUT_OF_MEMORY;
+    for (; n->depth; n = node_at(s, n->parent)) {
+        const int step = (int)n->cell - (int)node_at(s, n->parent)->cell;
+        int move = MOVES - 1; /* From the last: on a map of one column, a step of 1 is south. */
+        while (s->puzzle.steps[move] != step) move--;
+        answer->moves[n->depth - 1] = (uint8_t)(move + 1);
+    }
+    return PD_SOLVED;
+}
+
+int pd_dice_solve(const pd_dice_puzzle *p, pd_dice_answer *answer) {
+    search s = {0};
+    begin(&s, p);
+    explore(&s);
+    *answer = (pd_dice_answer){NULL, s.limit, s.nodes.all.count};
+    if (s.status == PD_SOLVED) s.status = write_moves(&s, answer);
+    free_model(&s.puzzle), free_set(&s.nodes), free_set(&s.dice);
+    free(s.seen), free(s.fringe.items), free(s.below.items), free(s.later.items);
+    return s.status ? s.status : s.memory.failure;
 }

@@ -5,7 +5,6 @@
 
 enum { PD_ANY = -1, PD_MOST_MEMORY_BITS = 31 };
 
-/* The search keeps no pointer into this. */
 typedef struct {
     int rows, columns, stamp;
     const uint8_t *cells, *walls; /* `walls` may be NULL */
@@ -14,10 +13,12 @@ typedef struct {
     int end, top, bottom, clear; /* The goal. The first three may be PD_ANY. */
     uint8_t never_top[256];
     uint32_t max_moves;
-    size_t memory; /* in bytes, at most 2^PD_MOST_MEMORY_BITS */
+    size_t memory;     /* in bytes, at most 2^PD_MOST_MEMORY_BITS */
+    int (*poll)(void); /* Called every few milliseconds. Anything but 0 ends the search. */
 } pd_dice_puzzle;
 
 typedef enum {
+    PD_INTERRUPTED = -1,
     PD_SEARCHING,
     PD_SOLVED,
     PD_UNSOLVABLE,
@@ -25,16 +26,11 @@ typedef enum {
     PD_OUT_OF_MEMORY
 } pd_dice_status;
 
-typedef struct pd_dice_search pd_dice_search;
+typedef struct {
+    uint8_t *moves;  /* If it is solved, the caller frees these. */
+    uint32_t length; /* of the moves; past the memory limit, the least that they could have */
+    size_t states;
+} pd_dice_answer;
 
-/* NULL if there is no memory. */
-pd_dice_search *pd_dice_begin(const pd_dice_puzzle *);
-void pd_dice_end(pd_dice_search *);
-
-/* Works for some milliseconds. */
-pd_dice_status pd_dice_advance(pd_dice_search *);
-
-/* No answer has fewer moves. Once the puzzle is solved, the answer has this many. */
-uint32_t pd_dice_least_moves(const pd_dice_search *);
-size_t pd_dice_states(const pd_dice_search *);
-void pd_dice_write_moves(const pd_dice_search *, uint8_t *moves);
+/* Returns a pd_dice_status, other than PD_SEARCHING. */
+int pd_dice_solve(const pd_dice_puzzle *, pd_dice_answer *);

@@ -1,4 +1,4 @@
-/* Arrays and sets that grow within one budget of memory. */
+/* Arrays and sets that grow within one budget of memory, for as long as the caller allows. */
 #pragma once
 #include <stdlib.h>
 #include <string.h>
@@ -6,11 +6,19 @@
 #include "mixing.h"
 #include "search.h"
 
-/* After a failure, what was stored is still there, and nothing more is. */
+/* After a failure, what was stored may still be read, and nothing more is allocated. */
 typedef struct {
     size_t left;
     pd_dice_status failure; /* PD_SEARCHING while there is none */
+    uint16_t steps;
+    int (*poll)(void);
 } budget;
+
+/* Every long loop asks this at each step. */
+PD_INLINE int goes_on(budget *b) {
+    if (!++b->steps && !b->failure && b->poll()) b->failure = PD_INTERRUPTED;
+    return !b->failure;
+}
 
 PD_INLINE void *resized(budget *b, void *block, size_t old_bytes, size_t bytes) {
     if (b->failure) return NULL;
@@ -62,13 +70,13 @@ PD_INLINE int double_slots(budget *b, set *s, size_t size, size_t key) {
     uint32_t *slots = resized(b, s->slots, s->slot_count * sizeof *slots, count * sizeof *slots);
     if (!slots) return 0;
     s->slots = memset(slots, 0, count * sizeof *slots), s->slot_count = count;
-    for (size_t i = 0; i < s->all.count; i++) {
+    for (size_t i = 0; i < s->all.count && goes_on(b); i++) {
         const uint64_t hash = hash_of((char *)s->all.items + i * size, key);
         size_t at = hash & mask;
         while (slots[at]) at = (at + 1) & mask;
         slots[at] = tag_of(hash, mask) | (uint32_t)(i + 1);
     }
-    return 1;
+    return !b->failure;
 }
 
 /* The number of the item, which is added if it is new. 0 if that fails. */
