@@ -1,6 +1,7 @@
 """Each example is built and run in a scratch folder, against the installed package."""
 
 import itertools
+import runpy
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from puyodice import puyo, reference
+from puyodice.reference._dice_states import dice_solve
 
 START = puyo.Board.parse(".YG...\nRRYG..\nRYYGG.", rules=puyo.TSU)
 QUEUE = "YY BR RY YY"
@@ -20,9 +22,10 @@ needs_cc = pytest.mark.skipif(not shutil.which("cc") or sys.platform == "win32",
 def run(tmp_path):
     examples = shutil.copytree(Path(__file__).parents[1] / "examples", tmp_path / "examples")
 
-    def run(script, *arguments):
+    def run(script, *arguments, stdin=None):
         path = examples / script
-        return subprocess.check_output([sys.executable, path, *arguments], cwd=path.parent).split()
+        command = [sys.executable, path, *arguments]
+        return subprocess.check_output(command, cwd=path.parent, input=stdin).split()
 
     return run
 
@@ -79,3 +82,19 @@ def test_a_c_function_is_exhausted(run, tmp_path):
     with pytest.raises(subprocess.CalledProcessError) as failed:
         run("exhaust/main.py")
     assert b"your function differs" in failed.value.output
+
+
+def test_die_maze(run):
+    example = runpy.run_path(Path(__file__).parents[1] / "examples/die_maze.py")
+    walls = [[cell == "#" for cell in row] for row in example["MAZE"].split()]
+    rules = {"walls": walls, "stamp": False, "never_top": [6]}
+    moves = dice_solve(walls, (0, 0), example["DIE"], position=(4, 7), top=1, **rules)
+    assert run("die_maze.py") == [bytes(b"EWNS"[move - 1] for move in moves)]
+
+
+def test_boj_23288(run, outside_cases):
+    samples = sorted(outside_cases.glob("boj-23288/*.in"))
+    assert samples
+    for sample in samples:
+        expected = sample.with_suffix(".out").read_bytes().split()
+        assert run("boj_23288.py", stdin=sample.read_bytes()) == expected
