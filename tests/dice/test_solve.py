@@ -64,6 +64,39 @@ def test_agrees_with_a_breadth_first_search(shapes, stamp, numbers, max_moves, c
     assert min(answers.count(None), sum(map(bool, answers))) > cases // 8
 
 
+@pytest.mark.parametrize(
+    ("grid", "start", "die", "goal", "never_top"),
+    [
+        pytest.param(
+            [[0, 0, 0, 0, 0], [0, 0, 0, 0, 5]],
+            (0, 4),
+            (9, 2, 9, 5, 9, 2),
+            {"top": 2, "bottom": 5},
+            [],
+            id="a number is fetched from where the die stamped it",
+        ),
+        pytest.param(
+            [[0, 6, 0, 0], [0, 0, 0, 0]],
+            (0, 0),
+            (0, 0, 0, 0, 0, 0),
+            {"position": (0, 3)},
+            [6],
+            id="a forbidden number is picked up on the way",
+        ),
+        pytest.param(
+            [[1, 2, 9], [4, 4, 4], [1, 9, 4]],
+            (1, 0),
+            (2, 1, 2, 1, 4, 2),
+            {"top": 2, "bottom": 9},
+            [4],
+            id="five kinds of number",
+        ),
+    ],
+)
+def test_what_random_puzzles_seldom_ask(grid, start, die, goal, never_top):
+    assert compare(dice.Game(grid, start, die=die), goal, {"never_top": never_top})
+
+
 def test_walled_in_on_a_large_map_it_gives_the_answer_of_the_small_one():
     """A large map is a tree of words, and a small one a single word."""
     rng = random.Random(2)
