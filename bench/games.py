@@ -60,6 +60,7 @@ def print_batches(backend: str, rounds: int) -> None:
         "`expand`, a pair for each board": on_one_core(puyo.expand, packed, pairs),
         "`triggers`, k = 2": on_one_core(puyo.triggers, packed, 2),
         "`potential`, k = 2": on_one_core(puyo.potential, packed, 2),
+        "`features`": on_one_core(puyo.features, packed),
         "`game_pairs`, for each seed": lambda: puyo.game_pairs(np.arange(GAMES), threads=1),
     }
     seconds = best_cpu_seconds(contestants, rounds)
@@ -84,6 +85,34 @@ def print_one_board(baseline: Path | None, rounds: int) -> None:
     print_table(["one board", "µs", *(["times the baseline"] if baseline else [])], rows)
 
 
+def print_own_evaluation(rounds: int) -> None:
+    """The values are recorded once and replayed, so that the evaluation itself takes no time."""
+    queue, empty, values = puyo.game_pairs(1)[:40], puyo.Board.empty(rules=puyo.TSU), []
+    build = functools.partial(puyo.build_chain, empty, queue, width=1000, threads=1)
+
+    def evaluate(boards: np.ndarray) -> np.ndarray:
+        found = puyo.features(boards, rules=puyo.TSU)
+        links = found["vertical_links"] + found["horizontal_links"]
+        values.append(400 * found["trigger_chain"] + 50 * links - 20 * found["bumpiness"])
+        return values[-1]
+
+    def replay() -> puyo.Solution:
+        recorded = iter(values)
+        return build(evaluate=lambda _: next(recorded))
+
+    assert build(evaluate=evaluate) == replay()
+    contestants: dict[str, Work] = {
+        "built in": build,
+        "with `weights`": lambda: build(weights={"bumpiness": -20}),
+        "with `evaluate`, outside that function": replay,
+    }
+    seconds = best_cpu_seconds(contestants, rounds)
+    print_table(
+        ["`build_chain`, 40 pairs at width 1,000", "ms", "times the built-in search"],
+        ([name, figure(s * 1e3), f"{s / seconds['built in']:.2f}"] for name, s in seconds.items()),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", default=puyodice.backends()[0], choices=puyodice.backends())
@@ -92,6 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     print(machine())
     print_batches(options.backend, options.rounds)
+    print_own_evaluation(options.rounds)
     print_one_board(options.baseline, options.rounds)
 
 

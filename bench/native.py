@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import puyodice
-from puyodice import capi
+from puyodice import capi, puyo
 
 IGNORED = 255
 
@@ -65,9 +65,21 @@ class Fields:
         self.library = _library("one_by_one.c", f"-I{puyodice.get_include()}")
         self.api, self.count = ctypes.c_void_p(capi.address()), ctypes.c_size_t(len(boards))
         self.fields = np.empty(len(boards), capi.FIELD)
-        self.library.pack_each(self.api, boards.ctypes, self.count, self.fields.ctypes)
+        self.rules = capi.rules_array(puyo.TSU if boards.shape[1] == puyo.TSU.height else puyo.BOJ)
+        self.library.pack_each(
+            self.api, self.rules.ctypes, boards.ctypes, self.count, self.fields.ctypes
+        )
 
     def chains(self) -> np.ndarray:
         out = np.empty(len(self.fields), np.uint16)
-        self.library.chains_of_each(self.api, self.fields.ctypes, self.count, out.ctypes)
+        self.library.chains_of_each(
+            self.api, self.rules.ctypes, self.fields.ctypes, self.count, out.ctypes
+        )
+        return out
+
+    def child_scores(self, pivot: int, child: int) -> np.ndarray:
+        """Every field must have all 22 children."""
+        out = np.empty(22 * len(self.fields), np.int64)
+        fields = self.rules.ctypes, self.fields.ctypes, self.count
+        self.library.expand_each(self.api, *fields, pivot, child, out.ctypes)
         return out

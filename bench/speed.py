@@ -77,11 +77,18 @@ def expanding(peer: Peer | None, rounds: int) -> dict[str, float]:
     def score(backend: str) -> np.ndarray:
         return puyo.expand(boards, "RG", rules=puyo.TSU, threads=1, backend=backend).score
 
+    def packed_score(backend: str) -> np.ndarray:
+        return puyo.expand(packed, "RG", packed=True, threads=1, backend=backend).score
+
+    packed = puyo.pack(boards, rules=puyo.TSU)
     contestants: dict[str, Work] = {}
     if peer:
         contestants[peer.name] = functools.partial(PeerBoards(peer, boards).child_scores, 1, 2)
     for backend in dict.fromkeys([*puyodice.backends()[:2], "flood"]):
-        contestants[f"`puyo.expand`, {backend}"] = functools.partial(score, backend)
+        contestants[f"`puyo.expand`, to uint8, {backend}"] = functools.partial(score, backend)
+    for backend in puyodice.backends()[:2]:
+        contestants[f"`puyo.expand`, packed, {backend}"] = functools.partial(packed_score, backend)
+    contestants["C API, `field_expand`"] = functools.partial(Fields(boards).child_scores, 1, 2)
     return race(contestants, 22 * len(boards), rounds)
 
 

@@ -24,9 +24,15 @@ POINTS_OF_A_STEP = 16_000
 # How far each weight is pushed, where that is not 14.
 PUSH = {
     **{"spread": 5, "bumpiness": 8, "rest_bumpiness": 8},
-    **{"puyos": 20, "walled_off": 20, "crowding": 25},
-    **{"chain": 40, "second_key": 40, "third_key": 40, "trigger_at_wall": 30, "no_trigger": 0},
-    **{"inherited": 50, "on_trigger": 60, "beside_trigger": 40, "burn": 120},
+    **{"puyos": 20, "walled_off": 20, "danger": 25},
+    **{
+        "trigger_chain": 40,
+        "second_key": 40,
+        "third_key": 40,
+        "trigger_at_wall": 30,
+        "no_trigger": 0,
+    },
+    **{"inherited": 50, "on_trigger": 60, "beside_trigger": 40, "burn": 120, "trigger_keys": 0},
 }
 
 

@@ -4,33 +4,31 @@ import numpy as np
 from numba import njit
 
 from puyodice import capi, dice, puyo
-from puyodice.capi import dice_step, field_place, field_placements, field_simulate
+from puyodice.capi import dice_step, field_expand
 
 
 @njit(nogil=True)
-def _longest_chain(rules, fields, score, queue, depth):
-    """`fields` has a place for each depth."""
-    if depth == len(queue):
+def _longest_chain(rules, field, children, queue):
+    """`field` is an address, and `children` has a row for each pair of the queue."""
+    if not len(queue):
         return 0
-    pivot, child = queue[depth]
-    here, below = fields[depth:].ctypes.data, fields[depth + 1 :].ctypes.data
-    reachable, longest = field_placements(rules.ctypes.data, here, pivot, child), 0
-    for placement in range(24):
-        if reachable > 0 and reachable >> placement & 1:
-            fields[depth + 1] = fields[depth]
-            field_place(rules.ctypes.data, below, pivot, child, placement)
-            chains = field_simulate(rules.ctypes.data, below, score.ctypes.data)
-            longest = max(longest, chains, _longest_chain(rules, fields, score, queue, depth + 1))
+    row, longest = children[0], 0
+    for i in range(
+        field_expand(rules.ctypes.data, field, queue[0, 0], queue[0, 1], row.ctypes.data)
+    ):
+        below = _longest_chain(rules, row[i:].ctypes.data, children[1:], queue[1:])
+        longest = max(longest, row[i].chains, below)
     return longest
 
 
 def longest_chain(board: puyo.Board, queue: list[str]) -> int:
-    rules, fields = capi.rules_array(board.rules), np.zeros(len(queue) + 1, capi.FIELD)
+    rules, field = capi.rules_array(board.rules), np.zeros(1, capi.FIELD)
     cells = np.asarray(board)
-    if capi.field_pack(rules.ctypes.data, cells.ctypes.data, fields.ctypes.data) < 0:
+    if capi.field_pack(rules.ctypes.data, cells.ctypes.data, field.ctypes.data) < 0:
         raise ValueError("these rules do not fit a field")
     codes = [[board.rules.colors.index(color) + 1 for color in pair] for pair in queue]
-    return _longest_chain(rules, fields, np.zeros(1, np.int64), np.array(codes, np.int32), 0)
+    children = np.zeros((len(queue), 22), capi.CHILD)
+    return _longest_chain(rules, np.uintp(field.ctypes.data), children, np.array(codes, np.int32))
 
 
 @njit(nogil=True)

@@ -6,12 +6,12 @@ from puyodice import puyo
 
 
 def longest_chain(board: puyo.Board, queue: list[str]) -> int:
-    boards, longest = np.array([board]), 0
+    boards, longest = puyo.pack([board]), 0
     for pair in queue:
-        children = puyo.expand(boards, pair, rules=board.rules)
+        children = puyo.expand(boards, pair, packed=True)
         longest = max(longest, int(children.chains.max(initial=0)))
         alive = children.boards[~children.dead]
-        _, distinct = np.unique(puyo.hashes(alive, rules=board.rules), return_index=True)
+        _, distinct = np.unique(puyo.hashes(alive), return_index=True)
         boards = alive[distinct]
     return longest
 

@@ -36,8 +36,8 @@ def plant(monkeypatch):
         def chunk(engine, *boards):
             real = Chunk(engine, *boards)
 
-            def resolve(chains, scores=None, finals=None):
-                is_valid = real.resolve(chains, scores, finals)
+            def resolve(chains, scores=None, finals=None, *rest):
+                is_valid = real.resolve(chains, scores, finals, *rest)
                 spoil(chains, finals)
                 return is_valid
 

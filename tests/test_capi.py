@@ -32,6 +32,8 @@ def test_the_table_and_the_codes_never_change():
         "field_place field_heights field_hash dice_step dice_run"
     )
     assert " ".join(members[12:18]) == "legal step expand drop_garbage triggers game_pairs"
+    assert members[18:20] == ["field_expand", "field_triggers"]
+    assert (capi.CHILD.itemsize, capi.CHILD.fields["dead"][1]) == (64, 59)
     assert " ".join(sorted(BAD, key=BAD.get, reverse=True)[:9]) == (
         "POINTER RULES CELL FLOATING PLACEMENT POSITION MOVE SIZE NUMBER"
     )
@@ -91,12 +93,46 @@ def test_fields(rules, seed):
         assert np.array_equal(cells, expected.board)
 
 
+@given(KERNEL_RULES, st.integers(0, 999), st.sampled_from(["mixed", "stable"]), st.integers(0, 5))
+def test_a_node_of_a_search(rules, seed, kind, most):
+    boards = puyo.random_boards(1, seed=seed, kind=kind, rules=rules)
+    native, field = capi.rules_array(rules), field_of(puyo.Board(boards[0], rules=rules))
+    options = {"rules": rules, "backend": "flood"}
+    for child in {1, len(rules.colors)}:
+        expected = puyo.expand(boards, [(1, child)], packed=True, **options)
+        children = np.full(23 * 64, 0xAA, np.uint8).view(capi.CHILD)
+        count = call(capi.field_expand, native, field, 1, child, children)
+        assert (children[count:].view(np.uint8) == 0xAA).all()
+        for name in ("score", "chains", "dead"):
+            assert np.array_equal(children[name][:count], getattr(expected, name))
+        assert np.array_equal(children["placement"][:count], expected.actions)
+        assert all(children["field"][i] == field_of(expected.boards[i]) for i in range(count))
+
+    found = np.empty(1, capi.TRIGGER)
+    assert call(capi.field_triggers, native, field, most, found) == 0
+    for name, array in vars(puyo.triggers(boards, most, **options)).items():
+        assert found[name] == array, name
+
+
+def test_a_node_refuses_what_is_wrong():
+    field, out = np.zeros(1, capi.FIELD), np.zeros(22, capi.CHILD)
+    wide = capi.rules_array(puyo.Rules(width=7))
+    assert call(capi.field_expand, BOJ, field, 1, 6, out) == BAD["CELL"]
+    assert call(capi.field_expand, BOJ, field, 1, 1, None) == BAD["POINTER"]
+    assert call(capi.field_expand, wide, field, 1, 1, out) == BAD["RULES"]
+    assert call(capi.field_triggers, BOJ, field, -1, out) == BAD["NUMBER"]
+    assert call(capi.field_triggers, BOJ, None, 1, out) == BAD["POINTER"]
+
+
 @pytest.mark.parametrize("rules", [puyo.BOJ, puyo.TSU])
 def test_a_field_of_noise_gives_some_answer(rules):
     native, score = capi.rules_array(rules), np.empty(1, np.int64)
+    children = np.empty(22, capi.CHILD)
     for field in np.random.default_rng(0).integers(0, 2**16, (2000, 24), np.uint16):
         assert call(capi.field_chains, native, field) >= 0
         assert call(capi.field_placements, native, field, 1, 2) >= 0
+        assert 0 <= call(capi.field_expand, native, field, 1, 2, children) <= 22
+        assert call(capi.field_triggers, native, field, 3, children) == 0
         assert call(capi.field_simulate, native, field, score) >= 0
 
 

@@ -41,6 +41,12 @@ def test_numpy(run, longest):
     assert run("numpy_solver.py") == [longest]
 
 
+def test_weights_are_learned(run):
+    words = run("learn_weights.py", "250")
+    zeros, learned = (float(words[words.index(name) + 3]) for name in (b"zeros:", b"learned:"))
+    assert learned > zeros + 3
+
+
 def test_numba(run, longest):
     pytest.importorskip("numba")
     walks = itertools.product([1, 2, 3, 4], repeat=7)

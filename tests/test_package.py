@@ -13,9 +13,10 @@ from puyodice import InputError
 
 PUBLIC = {
     "puyodice": "InputError backends get_include",
-    "puyodice.capi": "DIE FIELD TRIGGER address chains dice_run dice_step drop_garbage expand "
-    "field_chains field_hash field_heights field_pack field_place field_placements "
-    "field_simulate field_unpack game_pairs legal rules_array simulate step triggers",
+    "puyodice.capi": "CHILD DIE FIELD TRIGGER address chains dice_run dice_step drop_garbage "
+    "expand field_chains field_expand field_hash field_heights field_pack field_place "
+    "field_placements field_simulate field_triggers field_unpack game_pairs legal rules_array "
+    "simulate step triggers",
     "puyodice.dice": "EAST NORTH ORIENTATIONS ROLLS SOUTH WEST Children Die Game Goal Outcome "
     "Outcomes all_walks expand hashes random_game random_games run solve",
     "puyodice.env": "PuyoEnv PuyoVectorEnv State",
@@ -24,8 +25,8 @@ PUBLIC = {
     "puyodice.judge": "Diagnosis Hint Interrupted Report Verdict check",
     "puyodice.puyo": "BOJ TSU Board Children Garbage Goal Moved Outcome Outcomes Packed Placement "
     "Puzzle Replay Rules Solution Step Triggers all_boards board_with_chains build_chain "
-    "chains drop_garbage expand game_pairs hashes heights legal pack potential random_boards "
-    "rank_moves simulate solve step triggers",
+    "chains drop_garbage expand features game_pairs hashes heights legal pack perft potential "
+    "random_boards rank_moves simulate solve step triggers",
     "puyodice.reference": "dice_run dice_tops puyo_chains puyo_place puyo_placements puyo_simulate",
 }
 if not importlib.util.find_spec("gymnasium"):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from puyodice import capi, dice, puyo
 
 BOARDS, CHILDREN, MOVES, TRIGGERS, PAIRS, GAMES = range(1, 7)
-PARENTS, BLOCK = 256, 32
+BLOCK = 32
 
 
 def write(*values: ArrayLike) -> None:
@@ -36,8 +36,8 @@ def write_children(rules: puyo.Rules, kind: str, count: int) -> None:
     children = puyo.expand(boards, pairs, rules=rules, backend="flood")
     assert children.chains.any()
     write(CHILDREN, capi.rules_array(rules), count, boards, pairs)
-    write(np.searchsorted(children.parents, np.arange(PARENTS)))
     write(len(children), children.chains, children.score, children.boards)
+    write(children.parents, children.actions, children.dead)
 
 
 def write_moves(rules: puyo.Rules, count: int) -> None:
@@ -82,7 +82,7 @@ write_boards(puyo.TSU, 20_001)
 write_boards(replace(puyo.TSU, clear_hidden_garbage=True), 5_000)
 write_boards(puyo.Rules(width=4, height=7, colors="RGB"), 5_000)
 for rules in (puyo.BOJ, puyo.TSU):
-    write_children(rules, "stable", PARENTS)
+    write_children(rules, "stable", 1100)
     write_children(rules, "mixed", 203)
     write_triggers(rules, "stable", 4)
     write_triggers(rules, "mixed", 2)

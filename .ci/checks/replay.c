@@ -6,14 +6,14 @@
 
 #include "dice/roller.h"
 #include "puyo/generators/game_pairs.h"
-#include "puyo/kernel.h"
+#include "puyo/engine.h"
 
 enum { BOARDS = 1, CHILDREN, MOVES, TRIGGERS, PAIRS, GAMES, POISON = 0xEE };
 
 static int backends[PD_BACKENDS], backend_count, backend;
 
 #define EACH_BACKEND for (int at = 0; at < backend_count && (backend = backends[at], 1); at++)
-#define EACH_KERNEL(k) EACH_BACKEND for (const pd_kernel *k = pd_kernel_for(backend); k; k = NULL)
+#define EACH_KERNEL(k) EACH_BACKEND for (const pd_engine *k = pd_engine_for(backend, NULL); k; k = NULL)
 #define CHECK(condition) check(condition, #condition, __LINE__)
 #define SAME(a, b, count) !memcmp(a, b, (count) * sizeof *(a))
 
@@ -54,11 +54,7 @@ typedef struct {
     uint8_t *cells;
 } batch;
 
-typedef struct {
-    uint16_t *chains;
-    int64_t *scores;
-    uint8_t *finals;
-} outcomes;
+typedef pd_outcomes outcomes;
 
 static batch read_batch(void) {
     batch b;
@@ -70,7 +66,7 @@ static batch read_batch(void) {
 }
 
 static outcomes read_outcomes(size_t count, size_t size) {
-    outcomes o;
+    outcomes o = {0};
     o.chains = read_words(count);
     o.scores = read_scores(count);
     o.finals = read_bytes(count * size);
@@ -78,7 +74,7 @@ static outcomes read_outcomes(size_t count, size_t size) {
 }
 
 static outcomes blank_outcomes(size_t count, size_t size) {
-    return (outcomes){space(2 * count), space(8 * count), space(count * size)};
+    return (outcomes){space(2 * count), space(8 * count), space(count * size), space(count)};
 }
 
 static void compare(outcomes got, outcomes right, size_t count, size_t size) {
@@ -87,10 +83,16 @@ static void compare(outcomes got, outcomes right, size_t count, size_t size) {
     CHECK(SAME(got.finals, right.finals, count * size));
 }
 
-static pd_block *packed(const pd_kernel *k, batch b, const uint8_t *cells, int settle, int code) {
-    pd_block *blocks = space((b.count + PD_BLOCK - 1) / PD_BLOCK * sizeof *blocks);
-    CHECK(k->pack(&b.rules, cells, b.count, settle, blocks) == code);
-    return blocks;
+static pd_batch packed(const pd_engine *k, const batch *b, const uint8_t *cells, int settle, int code) {
+    const pd_batch boards = {k, &b->rules, space(k->bytes(&b->rules, b->count)), b->count};
+    CHECK(k->pack(boards, cells, settle) == code);
+    return boards;
+}
+
+static uint8_t *unpacked(pd_batch boards) {
+    uint8_t *cells = space(boards.count * pd_cells(boards.rules));
+    boards.engine->unpack(boards, cells);
+    return cells;
 }
 
 /* Made from the header's description, without a kernel's help. */
@@ -115,41 +117,36 @@ static uint8_t *lifted(batch b) {
     return cells;
 }
 
-static void replay_packing(const pd_kernel *k, batch b) {
+static void replay_packing(const pd_engine *k, batch b) {
     const size_t total = b.count * b.size;
-    uint8_t *cells = space(total), *afloat = lifted(b);
-    k->unpack(&b.rules, packed(k, b, b.cells, 0, 0), b.count, cells);
-    CHECK(SAME(cells, b.cells, total));
-    k->unpack(&b.rules, packed(k, b, afloat, 1, 0), b.count, memset(cells, POISON, total));
-    CHECK(SAME(cells, b.cells, total));
-    packed(k, b, afloat, 0, PUYODICE_BAD_FLOATING);
+    uint8_t *cells = copy_of(b.cells, total), *afloat = lifted(b);
+    CHECK(SAME(unpacked(packed(k, &b, b.cells, 0, 0)), b.cells, total));
+    CHECK(SAME(unpacked(packed(k, &b, afloat, 1, 0)), b.cells, total));
+    packed(k, &b, afloat, 0, PUYODICE_BAD_FLOATING);
     cells[total / 2] = (uint8_t)(b.rules.colors + 1);
-    packed(k, b, cells, 1, PUYODICE_BAD_CELL);
-
-    k->repeat(cells, b.cells, b.size, 22);
-    for (size_t i = 0; i < 22; i++) CHECK(SAME(cells + i * b.size, b.cells, b.size));
+    packed(k, &b, cells, 1, PUYODICE_BAD_CELL);
 }
 
 static void replay_boards(void) {
     const batch b = read_batch();
     const outcomes right = read_outcomes(b.count, b.size);
     EACH_KERNEL(k) {
-        const pd_block *blocks = packed(k, b, b.cells, 0, 0);
-        outcomes got = blank_outcomes(b.count, b.size);
-        uint16_t *chains = space(2 * b.count);
+        const pd_batch boards = packed(k, &b, b.cells, 0, 0);
+        outcomes got = {space(2 * b.count), NULL, NULL, NULL};
         replay_packing(k, b);
-        k->chains(&b.rules, blocks, b.count, chains, NULL);
-        CHECK(SAME(chains, right.chains, b.count));
-        k->simulate(&b.rules, blocks, b.count, got.chains, got.scores, got.finals);
+        k->resolve(boards, got);
+        CHECK(SAME(got.chains, right.chains, b.count));
+        k->resolve(boards, got = blank_outcomes(b.count, b.size));
         compare(got, right, b.count, b.size);
-        got = blank_outcomes(b.count, b.size);
-        CHECK(!k->simulate_cells(&b.rules, b.cells, b.count, 0, got.chains, got.scores, got.finals));
+        CHECK(!k->resolve_cells(&b.rules, b.cells, b.count, 0, got = blank_outcomes(b.count, b.size)));
+        compare(got, right, b.count, b.size);
+        k->resolve_in_place(boards, got = blank_outcomes(b.count, b.size));
+        got.finals = unpacked(boards);
         compare(got, right, b.count, b.size);
         for (size_t i = 0; i < b.count; i++) {
             puyodice_field field = field_of(b, b.cells + i * b.size);
             const puyodice_field final = field_of(b, right.finals + i * b.size);
             int64_t score = -1;
-            CHECK(!k->field_floats(&field));
             CHECK(k->field_chains(&b.rules, &field) == right.chains[i]);
             CHECK(k->field_simulate(&b.rules, &field, &score) == right.chains[i]);
             CHECK(score == right.scores[i] && SAME(&field, &final, 1));
@@ -159,67 +156,74 @@ static void replay_boards(void) {
 
 static void replay_children(void) {
     const batch b = read_batch();
-    const uint8_t *pairs = read_bytes(2 * b.count);
-    const uint16_t *starts = read_words(PD_PARENTS);
+    const pd_pairs pairs = {read_bytes(2 * b.count), 2};
     const size_t count = number();
     const outcomes right = read_outcomes(count, b.size);
+    const int64_t *parents = read_scores(count);
+    const uint8_t *actions = read_bytes(count), *dead = read_bytes(count);
     EACH_KERNEL(k) {
-        outcomes got = blank_outcomes(count, b.size);
-        /* Children that do not pop are the caller's to write. */
-        for (size_t i = 0; i < count; i++) {
-            got.chains[i] = 0, got.scores[i] = 0;
-            if (right.chains[i]) continue;
-            memcpy(got.finals + i * b.size, right.finals + i * b.size, b.size);
+        for (int keeps_packed = 0; keeps_packed < 2; keeps_packed++) {
+            const pd_batch finals = {k, &b.rules, calloc(k->bytes(&b.rules, count), 1), count};
+            pd_children got = {0, count, blank_outcomes(count, b.size), space(8 * count), space(count), NULL};
+            if (keeps_packed) got.packed = finals.boards, got.outcomes.finals = NULL;
+            CHECK(k->expand(packed(k, &b, b.cells, 0, 0), pairs, 0, &got) && got.made == count);
+            if (keeps_packed) got.outcomes.finals = unpacked(finals);
+            compare(got.outcomes, right, count, b.size);
+            CHECK(SAME(got.parents, parents, count) && SAME(got.actions, actions, count));
+            CHECK(SAME(got.outcomes.dead, dead, count));
         }
-        k->resolve_children(&b.rules, packed(k, b, b.cells, 0, 0), b.count, pairs, 2, starts, count,
-                            got.chains, got.scores, got.finals);
-        compare(got, right, count, b.size);
+        size_t at = 0;
+        for (size_t i = 0; i < b.count; i++) {
+            const puyodice_field field = field_of(b, b.cells + i * b.size);
+            const uint8_t *pair = pairs.codes + 2 * i;
+            puyodice_child got[PUYODICE_FIELD_CHILDREN];
+            const int made = k->field_expand(&b.rules, &field, pair[0], pair[1], got);
+            for (int j = 0; j < made && at < count; j++, at++) {
+                const puyodice_field final = field_of(b, right.finals + at * b.size);
+                CHECK(SAME(&got[j].field, &final, 1) && got[j].score == right.scores[at]);
+                CHECK(got[j].placement == actions[at] && got[j].dead == dead[at]);
+            }
+        }
+        CHECK(at == count);
     }
 }
 
-static uint8_t *unpacked(const pd_kernel *k, batch b, const pd_block *blocks) {
-    uint8_t *cells = space(b.count * b.size);
-    k->unpack(&b.rules, blocks, b.count, cells);
-    return cells;
-}
-
 /* The same puyos land in a block of boards, and in each of them alone. */
-static void replay_drops(const pd_kernel *k, batch b, const uint16_t *counts, const uint8_t *right) {
+static void replay_drops(const pd_engine *k, batch b, const uint16_t *counts, const uint8_t *right) {
     const int column = b.rules.width - 1;
+    uint16_t by_column[PD_WIDTH * PD_BLOCK] = {0};
     b.count = PD_BLOCK;
-    pd_block *block = packed(k, b, b.cells, 0, 0);
-    k->drop(&b.rules, block, column, PD_GARBAGE, counts);
-    CHECK(SAME(unpacked(k, b, block), right, b.count * b.size));
+    const pd_batch block = packed(k, &b, b.cells, 0, 0);
+    memcpy(by_column + column * PD_BLOCK, counts, PD_BLOCK * sizeof *counts);
+    k->drop_garbage(block, by_column);
+    CHECK(SAME(unpacked(block), right, b.count * b.size));
     for (size_t i = 0; i < b.count; i++) {
         puyodice_field field = field_of(b, b.cells + i * b.size);
         const puyodice_field final = field_of(b, right + i * b.size);
         for (int n = 0; n < counts[i]; n++) k->field_drop(&b.rules, &field, column, PD_GARBAGE);
         CHECK(SAME(&field, &final, 1));
-        field.planes[0][0] = 2, field.planes[1][0] = field.planes[2][0] = 0;
-        CHECK(k->field_floats(&field));
     }
 }
 
 static void replay_moves(void) {
     const batch b = read_batch();
     const size_t actions = b.count * 4 * b.rules.width;
-    const uint8_t *pairs = read_bytes(2 * b.count), *right_masks = read_bytes(actions);
-    const pd_moves moves = {pairs, 2, read_bytes(b.count)};
+    const pd_pairs pairs = {read_bytes(2 * b.count), 2};
+    const uint8_t *right_masks = read_bytes(actions), *moves = read_bytes(b.count);
     const outcomes right = read_outcomes(b.count, b.size);
     const uint8_t *right_dead = read_bytes(b.count), *right_refused = read_bytes(b.count);
     const uint16_t *counts = read_words(PD_BLOCK);
     const uint8_t *right_dropped = read_bytes(PD_BLOCK * b.size);
     EACH_KERNEL(k) {
-        pd_block *blocks = packed(k, b, b.cells, 0, 0);
+        const pd_batch boards = packed(k, &b, b.cells, 0, 0);
         outcomes got = blank_outcomes(b.count, b.size);
-        uint8_t *masks = space(actions), *dead = space(b.count), *refused = space(b.count);
-        k->legal(&b.rules, blocks, b.count, pairs, 2, masks);
+        uint8_t *masks = space(actions), *refused = space(b.count);
+        k->legal(boards, pairs, masks);
         CHECK(SAME(masks, right_masks, actions));
-        CHECK(k->step(&b.rules, blocks, b.count, &moves, blocks, got.chains, got.scores, dead,
-                      refused));
-        got.finals = unpacked(k, b, blocks);
+        CHECK(k->step(boards, pairs, moves, boards.boards, got, refused));
+        got.finals = unpacked(boards);
         compare(got, right, b.count, b.size);
-        CHECK(SAME(dead, right_dead, b.count) && SAME(refused, right_refused, b.count));
+        CHECK(SAME(got.dead, right_dead, b.count) && SAME(refused, right_refused, b.count));
         replay_drops(k, b, counts, right_dropped);
     }
 }
@@ -230,7 +234,8 @@ static void replay_triggers(void) {
     const int32_t *right = read_ints(5 * b.count);
     EACH_KERNEL(k) {
         int64_t *ranks = space(b.count * sizeof *ranks);
-        k->triggers(&b.rules, packed(k, b, b.cells, 0, 0), b.count, most, ranks);
+        const pd_trials trials = {most, 1, 0, pd_trial_count(&b.rules, most)};
+        k->triggers(packed(k, &b, b.cells, 0, 0), trials, ranks);
         for (size_t i = 0; i < b.count; i++) {
             const puyodice_trigger t = pd_trigger_of_rank(ranks[i]);
             const int32_t got[5] = {t.chains, (int32_t)t.score, t.column, t.color, t.added};
@@ -266,7 +271,7 @@ static void replay_games(void) {
     const puyodice_die *right_dice = read_dice(count);
     const uint8_t *right_grids = read_bytes(count * size);
     EACH_BACKEND {
-        const pd_roller *k = pd_roller_for(backend);
+        const pd_roller *k = pd_roller_for(backend, NULL);
         if (!k->roll) continue;
         uint8_t *grids = copy_of(first_grids, count * size);
         uint8_t *tops = space(total), *rolled = space(total);

@@ -53,6 +53,15 @@ def deepest_for_moves(rules: puyo.Rules, count: int) -> int:
     )
 
 
+def deepest_for_a_node() -> int:
+    native, field = capi.rules_array(puyo.TSU), np.zeros(1, capi.FIELD)
+    field["planes"][0, 0, 0], out = 7, np.zeros(22, capi.CHILD)
+    return max(
+        stack_used(capi.field_expand, native, field, 1, 1, out),
+        stack_used(capi.field_triggers, native, field, 3, out),
+    )
+
+
 def deepest_for_games(count: int) -> int:
     grids, _, moves = dice.random_games(count, seed=0, shape=(5, 5), moves=37)
     each, outputs = np.zeros(count, capi.DIE), (moves.copy(), moves.copy())
@@ -66,6 +75,6 @@ all_rules = puyo.BOJ, puyo.TSU, puyo.Rules(width=4, height=7), puyo.Rules(width=
 depths = [deepest_for_boards(rules, count) for rules in all_rules for count in (1, 100)]
 depths += [deepest_for_moves(rules, 2 if rules.width > 6 else 300) for rules in all_rules]
 without_a_call = stack_used(lambda: 0)
-used = (max(*depths, deepest_for_games(100)) - without_a_call) / 1024
+used = (max(*depths, deepest_for_a_node(), deepest_for_games(100)) - without_a_call) / 1024
 print(f"{used:.0f} KiB of stack, of the {promised} promised")
 sys.exit(used > promised)

@@ -215,7 +215,7 @@ PLANTED = [
         "lanes_any(floating(lowered(cells)))",
     ),
     ("one board's garbage", "single.h", "lanes_from_right(popped));", "popped);"),
-    ("the solver's pops", "hard.h", "hard, twice)", "hard, thrice)"),
+    ("the solver's pops", "hard.h", "with_two_edges(hits)", "with_an_edge(hits)"),
 ]
 
 
@@ -225,7 +225,7 @@ def plant_faults(package: Path, folder: Path) -> None:
         copy = folder / "planted"
         for part in ("_kernels", "include"):
             shutil.copytree(package / part, copy / part, dirs_exist_ok=True)
-        path = copy / "_kernels" / "puyo" / header
+        path = copy / "_kernels" / "puyo" / "vector" / header
         assert right in path.read_text(), f"{header} has changed: plant another fault"
         path.write_text(path.read_text().replace(right, wrong))
         library = compiled(copy, [], folder)

@@ -2,7 +2,7 @@
  * does. BY_RUNS and WITH_TRUTH_TABLES choose among the ways in which the real back ends differ. */
 #include <string.h>
 
-#include "puyo/kernel.h"
+#include "puyo/vector/block.h"
 
 #define LANES 8
 typedef int lanes;
@@ -37,20 +37,21 @@ lanes (*operate)(const char *name, int a, int b, int c, int d);
 lanes lanes_mul(lanes, lanes), lanes_zip_low(lanes, lanes), lanes_zip_high(lanes, lanes);
 lanes lanes_load(const void *), lanes_load_pieces(const void *, size_t);
 void lanes_store(void *, lanes), lanes_store_piece(void *, lanes, int);
+extern const uint16_t LANE_INDEX[];
 
 #include "backends/logic.h"
 #include "backends/transpose.h"
-#include "puyo/column.h"
-#include "puyo/step.h"
-#include "puyo/score.h"
-#include "puyo/placing.h"
+#include "puyo/vector/column.h"
+#include "puyo/vector/step.h"
+#include "puyo/vector/score.h"
+#include "puyo/vector/placing.h"
 
 /* The two halves of `after_pop` are proved apart, which is far quicker. */
 void settle_column(column *c) { *c = settled(*c); }
 #define settled(c) (c)
 
-#include "puyo/single.h"
-#include "puyo/hard.h"
+#include "puyo/vector/single.h"
+#include "puyo/vector/hard.h"
 
 /* Each works in place on the board, and writes what pops in each column. */
 

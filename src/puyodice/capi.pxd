@@ -8,6 +8,7 @@ cdef extern from "puyodice.h" nogil:
         PUYODICE_API_VERSION
         PUYODICE_GARBAGE
         PUYODICE_FIELD_PLACEMENTS
+        PUYODICE_FIELD_CHILDREN
         PUYODICE_BAD_POINTER
         PUYODICE_BAD_RULES
         PUYODICE_BAD_CELL
@@ -25,6 +26,12 @@ cdef extern from "puyodice.h" nogil:
 
     ctypedef struct puyodice_field:
         uint16_t planes[3][8]
+
+    ctypedef struct puyodice_child:
+        puyodice_field field
+        int64_t score
+        uint16_t chains
+        uint8_t placement, dead
 
     ctypedef struct puyodice_trigger:
         int64_t score
@@ -94,6 +101,12 @@ cdef extern from "puyodice.h" nogil:
             const puyodice_rules *, const uint8_t *cells, size_t count, int most, puyodice_trigger *
         ) noexcept nogil
         int (*game_pairs)(int seed, int colors, uint8_t *pairs) noexcept nogil
+        int (*field_expand)(
+            const puyodice_rules *, const puyodice_field *, int pivot, int child, puyodice_child *
+        ) noexcept nogil
+        int (*field_triggers)(
+            const puyodice_rules *, const puyodice_field *, int most, puyodice_trigger *
+        ) noexcept nogil
 
 
 cdef extern from "puyodice.h":

@@ -16,6 +16,7 @@ from puyodice.puyo import Rules
 from puyodice.puyo.internal import checked_rules, native_rules
 
 __all__ = [
+    "CHILD",
     "DIE",
     "FIELD",
     "TRIGGER",
@@ -26,12 +27,14 @@ __all__ = [
     "drop_garbage",
     "expand",
     "field_chains",
+    "field_expand",
     "field_hash",
     "field_heights",
     "field_pack",
     "field_place",
     "field_placements",
     "field_simulate",
+    "field_triggers",
     "field_unpack",
     "game_pairs",
     "legal",
@@ -43,6 +46,16 @@ __all__ = [
 
 FIELD = np.dtype([("planes", np.uint16, (3, 8))])
 """`puyodice_field`."""
+
+CHILD = np.dtype(
+    {
+        "names": ["field", "score", "chains", "placement", "dead"],
+        "formats": [FIELD, np.int64, np.uint16, np.uint8, np.uint8],
+        "itemsize": 64,
+    },
+    align=True,
+)
+"""`puyodice_child`."""
 
 DIE = np.dtype([("row", np.int32), ("column", np.int32), ("faces", np.uint8, (6,))], align=True)
 """`puyodice_die`."""
@@ -98,3 +111,6 @@ expand = _function(15, *_batch, *[_pointer] * 8)
 drop_garbage = _function(16, *_batch, _pointer, _int, ctypes.c_uint64, _pointer)
 triggers = _function(17, *_batch, _int, _pointer)
 game_pairs = _function(18, _int, _int, _pointer)
+
+field_expand = _function(19, _pointer, _pointer, _int, _int, _pointer)
+field_triggers = _function(20, _pointer, _pointer, _int, _pointer)

@@ -57,12 +57,12 @@ def layers(weights=dict.fromkeys(beam.WEIGHTS, (0, 0))):  # noqa: B008
         lambda: chunk().unpack(space()),
         lambda: chunk(1, True).select(np.array([1]), 1, space()),
         lambda: chunk(2).triggers(1, True, 0, 9, space(8)),
-        lambda: chunk().expand(b"\1", 0, 22, (space(),) * 6),
-        lambda: chunk().expand(b"\1\2", 0, 22, (space(8),) * 6),
+        lambda: chunk().expand(b"\1", 0, 0, 22, (space(),) * 6, False),
+        lambda: chunk().expand(b"\1\2", 0, 0, 22, (space(8),) * 6, True),
         lambda: chunk(9).legal(bytearray(17), space()),
         lambda: chunk().step(b"\1\2", b"", *[space()] * 4, False),
         lambda: chunk().step(b"\1\2", b"\0", space(), space(), space(64), space(), True),
-        lambda: chunk().drop_garbage(bytes(4), True, 0, 0, space()),
+        lambda: chunk().drop_garbage(bytes(4), True, 0, 0, space(), False),
         lambda: batch.read_ranks(space(8), 2, space()),
         lambda: generate.game_pairs(space(), 1, 6, space()),
         lambda: generate.lengthen(ENGINE, 0, 0, 1, space(), 0, space(), 1, print),
@@ -76,7 +76,7 @@ def layers(weights=dict.fromkeys(beam.WEIGHTS, (0, 0))):  # noqa: B008
         lambda: puzzle().children(bytes(39), 1, 0, 2),
         lambda: puzzle().children(space(), 1, 2, 2),
         lambda: solver.Search(puzzle(), 1, 3),
-        lambda: layers({"chain": (1, 1)}),
+        lambda: layers({"trigger_chain": (1, 1)}),
         lambda: layers().expand(0, 2),
         lambda: layers().evaluate(0, 1),
         lambda: dice.play(bytearray(3), 2, 2, (0, 0), bytes(6), b"\1"),
@@ -117,5 +117,5 @@ def test_nothing_is_written_past_the_room_given(backend):
             (out[count * len(out) // 64 :] == 0xAA).all() for out in (chains, scores, finals)
         )
     outs = [np.full(2000 * size, 0xAA, np.uint8) for size in (2, 8, 72, 8, 2, 1)]
-    assert not Chunk(engine, packed, 64, True, False).expand(b"\1\2", 0, 30, tuple(outs))
+    assert not Chunk(engine, packed, 64, True, False).expand(b"\1\2", 0, 0, 30, tuple(outs), False)
     assert all((out[30 * len(out) // 2000 :] == 0xAA).all() for out in outs)

@@ -173,7 +173,7 @@ def triggers_after_each_move(rules):
 
 @pytest.mark.parametrize("rules", FITTING, ids=str)
 def test_the_evaluation_sees_exactly_the_triggers_within_reach(rules):
-    only_the_chain = {name: (name == "chain",) * 2 for name in native.WEIGHTS}
+    only_the_chain = {name: (name == "trigger_chain",) * 2 for name in native.WEIGHTS}
     for name in puyodice.backends():
         for start, keys, expected in triggers_after_each_move(rules):
             beam = native.Layers(

@@ -7,6 +7,7 @@ from libc.string cimport memcpy
 from puyodice._core.dice.roller cimport roll_games, step_once
 from puyodice._core.dispatch cimport backend_number
 from puyodice._core.puyo.engine cimport choose_backend, engine_of
+from puyodice._core.puyo.fields cimport best_rank_of_field
 from puyodice._core.puyo.placing cimport can_place, find_reach, list_actions
 from puyodice._core.puyo.tables cimport *
 from puyodice.capi cimport (
@@ -108,6 +109,26 @@ cdef int field_place(
     return 0
 
 
+cdef int field_expand(
+    Rules rules, const puyodice_field *field, int pivot, int child, puyodice_child *children
+) noexcept nogil:
+    cdef int code = check_field(rules, field and children)
+    if code or not pd_valid_pair(rules, pivot, child):
+        return code or PUYODICE_BAD_CELL
+    return field_engine.field_expand(rules, field, pivot, child, children)
+
+
+cdef int field_triggers(
+    Rules rules, const puyodice_field *field, int most, puyodice_trigger *found
+) noexcept nogil:
+    cdef int code = check_field(rules, field and found)
+    if code or most < 0:
+        return code or PUYODICE_BAD_NUMBER
+    cdef pd_trials trials = driver.all_trials(rules, most, True)
+    found[0] = pd_trigger_of_rank(best_rank_of_field(field_engine, rules, field, trials))
+    return 0
+
+
 cdef int field_heights(
     const puyodice_rules *rules, const puyodice_field *field, int32_t *heights
 ) noexcept nogil:
@@ -161,6 +182,8 @@ cdef puyodice_api table = puyodice_api(
     drop_garbage,
     triggers,
     &game_pairs,
+    field_expand,
+    field_triggers,
 )
 
 capsule = PyCapsule_New(&table, PUYODICE_CAPSULE, NULL)

@@ -88,7 +88,7 @@ cdef int expand(
 ) noexcept nogil:
     cdef bint pointers = pairs and counts and scores and finals and parents and actions and dead
     cdef pd_outcomes outcomes = pd_outcomes(counts, scores, finals, dead)
-    cdef pd_children out = pd_children(0, 0, outcomes, parents, actions)
+    cdef pd_children out = pd_children(0, 0, outcomes, parents, actions, NULL)
     cdef Call call
     if not made:
         return PUYODICE_BAD_POINTER
@@ -106,13 +106,14 @@ cdef int drop_garbage(
 ) noexcept nogil:
     cdef Call call
     cdef size_t i
+    cdef driver.Amounts given = driver.Amounts(amounts, by_column, seed, 0)
     cdef int code = start_call(&call, rules, cells, count, NULL, amounts and finals)
     if code or not rules.garbage:
         return code or PUYODICE_BAD_RULES
     for i in range(count * (rules.width if by_column else 1)):
         if amounts[i] < 0:
             return PUYODICE_BAD_NUMBER
-    return driver.drop_garbage(call.boards, driver.Amounts(amounts, by_column, seed, 0), finals)
+    return driver.drop_garbage(call.boards, given, finals, False)
 
 
 cdef int triggers(

@@ -81,6 +81,8 @@ class Games:
         )
         self.over: Flags = self._counters["over"]
         self.started = False
+        byte, flag = np.dtype(np.uint8), np.dtype(np.int8)
+        self._makers = np.empty, (BOARD_SHAPE, byte), ((self._shown, 2), byte), (ACTIONS, flag)
 
     def observation_space(self) -> spaces.Space[Any]:
         return spaces.Dict(
@@ -91,7 +93,7 @@ class Games:
     def reset(self, which: Flags, seeds: Sequence[int | None], rng: np.random.Generator) -> None:
         """A game with no seed follows its stream, which the first reset draws from `rng`."""
         streams = self._counters["streams"]
-        if not which.all():
+        if not self.started and not which.all():
             self._require_start()
         if not self.started:
             streams[:] = rng.integers(0, 2**64, self.count, np.uint64)
@@ -141,6 +143,14 @@ class Games:
                 f"board {bad}: an action is from 0 to {ACTIONS - 1}, not {actions[bad]}"
             )
         return view, results
+
+    def step_one(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """The same for a single game, as Gymnasium returns it, without arrays of results."""
+        result = self._native.step_one(action, self._makers) if self.started else None
+        if result is None:
+            self._require_start()
+            raise ResetNeeded("the episode has ended: call reset()")
+        return result
 
     def get_state(self) -> State:
         return State(self.observe().boards, *(array.copy() for array in self._counters.values()))

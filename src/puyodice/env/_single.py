@@ -6,7 +6,6 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.error import ResetNeeded
 
 from puyodice._base.errors import InputError, brief, whole_number
 from puyodice._base.stored import public_in
@@ -67,17 +66,13 @@ class PuyoEnv(Lockable, gymnasium.Env[Observation, int]):
         seed = None if seed is None else whole_number("seed", seed, 0)
         super().reset(seed=seed)
         self._games.reset(np.ones(1, np.bool_), [seed], self.np_random)
-        return _seen(self._games.observe(), 0)
+        return _seen(self._games.observe())
 
-    @locked
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Place the first pair of the observation, and let its chain run."""
         action = whole_number("the action", action, 0, ACTIONS - 1)
-        if self._games.over[0]:
-            raise ResetNeeded("the episode has ended: call reset()")
-        view, (rewards, terminated, truncated, chains) = self._games.step(np.array([action]))
-        observation, info = _seen(view, chains.item())
-        return observation, rewards.item(), terminated.item(), truncated.item(), info
+        with self._lock:  # The decorator would take a tenth of the time.
+            return self._games.step_one(action)
 
     @locked
     def action_masks(self) -> Flags:
@@ -93,7 +88,7 @@ class PuyoEnv(Lockable, gymnasium.Env[Observation, int]):
     def set_state(self, state: State) -> tuple[Observation, dict[str, Any]]:
         """Go on from `state`. Returns what `reset` does."""
         self._games.set_state(state)
-        return _seen(self._games.observe(), 0)
+        return _seen(self._games.observe())
 
     @locked
     def render(self) -> Any:
@@ -101,6 +96,6 @@ class PuyoEnv(Lockable, gymnasium.Env[Observation, int]):
         return self.render_mode and self._games.render(self.render_mode)[0]
 
 
-def _seen(view: View, chains: int) -> tuple[Observation, dict[str, Any]]:
+def _seen(view: View) -> tuple[Observation, dict[str, Any]]:
     observation = {"board": view.boards[0], "pairs": view.pairs[0]}
-    return observation, {"action_mask": view.masks[0], "chains": chains}
+    return observation, {"action_mask": view.masks[0], "chains": 0}

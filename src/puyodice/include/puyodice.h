@@ -25,7 +25,7 @@ extern "C" {
 #endif
 
 /* Later versions only append to puyodice_api, so any table of this version or higher will do. */
-#define PUYODICE_API_VERSION 2
+#define PUYODICE_API_VERSION 3
 #define PUYODICE_CAPSULE "puyodice._core.capi.capsule"
 
 enum {
@@ -64,6 +64,17 @@ typedef struct {
 
 /* A placement is 4 * the pivot's column + the rotation: the child 0 above, 1 right, 2 below, 3 left. */
 enum { PUYODICE_FIELD_PLACEMENTS = 24 };
+
+/* A move, and the field once its chain has run. A pair has at most so many. */
+enum { PUYODICE_FIELD_CHILDREN = 22 };
+
+typedef struct {
+    puyodice_field field;
+    int64_t score;
+    uint16_t chains;
+    uint8_t placement, dead;
+    uint8_t padding[4]; /* to 64 bytes */
+} puyodice_child;
 
 /* The best chain that a pair can fire. If there is none, `column` is -1 and the rest are 0. */
 typedef struct {
@@ -137,6 +148,16 @@ typedef struct {
                     puyodice_trigger *triggers);
     /* Writes 256 bytes: the 128 pairs of a seed below 65,536, with 3 to 5 colours. */
     int (*game_pairs)(int seed, int colors, uint8_t *pairs);
+
+    /* Version 3: a node of a search, on one field. */
+
+    /* Plays every distinct move, in order of placements, and returns their number: 0 means dead.
+     * `children` needs room for PUYODICE_FIELD_CHILDREN. */
+    int (*field_expand)(const puyodice_rules *rules, const puyodice_field *field,
+                        int pivot, int child, puyodice_child *children);
+    /* As `triggers`. Returns 0. */
+    int (*field_triggers)(const puyodice_rules *rules, const puyodice_field *field, int most,
+                          puyodice_trigger *trigger);
 } puyodice_api;
 
 #ifdef Py_PYTHON_H

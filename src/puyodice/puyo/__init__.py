@@ -10,7 +10,14 @@ from puyodice.puyo._rules import BOJ, TSU, Rules
 if TYPE_CHECKING:
     from puyodice.puyo._all_boards import all_boards
     from puyodice.puyo._batch.expand import Children, expand
-    from puyodice.puyo._batch.features import Triggers, hashes, heights, potential, triggers
+    from puyodice.puyo._batch.features import (
+        Triggers,
+        features,
+        hashes,
+        heights,
+        potential,
+        triggers,
+    )
     from puyodice.puyo._batch.moves import Moved, drop_garbage, legal, step
     from puyodice.puyo._batch.results import Outcomes
     from puyodice.puyo._batch.simulate import chains, pack, simulate
@@ -20,6 +27,7 @@ if TYPE_CHECKING:
     from puyodice.puyo._puzzle import Goal, Puzzle, Solution
     from puyodice.puyo._replay import Replay
     from puyodice.puyo._search.build_chain import build_chain
+    from puyodice.puyo._search.perft import perft
     from puyodice.puyo._search.rank_moves import rank_moves
     from puyodice.puyo._search.solve import solve
 else:
@@ -28,7 +36,14 @@ else:
         {
             "_all_boards": ["all_boards"],
             "_batch.expand": ["Children", "expand"],
-            "_batch.features": ["Triggers", "hashes", "heights", "potential", "triggers"],
+            "_batch.features": [
+                "Triggers",
+                "features",
+                "hashes",
+                "heights",
+                "potential",
+                "triggers",
+            ],
             "_batch.moves": ["Moved", "drop_garbage", "legal", "step"],
             "_batch.results": ["Outcomes"],
             "_batch.simulate": ["chains", "pack", "simulate"],
@@ -38,6 +53,7 @@ else:
             "_puzzle": ["Goal", "Puzzle", "Solution"],
             "_replay": ["Replay"],
             "_search.build_chain": ["build_chain"],
+            "_search.perft": ["perft"],
             "_search.rank_moves": ["rank_moves"],
             "_search.solve": ["solve"],
         },
@@ -67,11 +83,13 @@ __all__ = [
     "chains",
     "drop_garbage",
     "expand",
+    "features",
     "game_pairs",
     "hashes",
     "heights",
     "legal",
     "pack",
+    "perft",
     "potential",
     "random_boards",
     "rank_moves",

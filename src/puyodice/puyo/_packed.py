@@ -40,6 +40,7 @@ class Packed:
         packed = cls.__new__(cls)
         packed._count, packed._rules, packed._engine = count, rules, engine
         (packed._data,) = allocate(((engine.packed_size(count),), np.uint8))
+        packed._part(slice(count - count % engine.block, None))[:] = 0  # Spare lanes need boards.
         return packed
 
     def _part(self, part: slice) -> Bytes:

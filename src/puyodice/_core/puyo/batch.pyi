@@ -14,7 +14,11 @@ class Chunk:
     def unpack(self, target: _Buffer) -> None: ...
     def select(self, indices: _Buffer, count: int, target: _Buffer) -> None: ...
     def resolve(
-        self, chains: _Buffer, scores: _Buffer | None = None, finals: _Buffer | None = None
+        self,
+        chains: _Buffer,
+        scores: _Buffer | None = None,
+        finals: _Buffer | None = None,
+        keeps_packed: bool = False,
     ) -> bool: ...
     def heights(self, target: _Buffer) -> bool: ...
     def hashes(self, target: _Buffer) -> bool: ...
@@ -31,10 +35,22 @@ class Chunk:
         keeps_packed: bool,
     ) -> bool: ...
     def expand(
-        self, pairs: _Buffer, first_parent: int, count: int, arrays: tuple[_Buffer, ...]
+        self,
+        pairs: _Buffer,
+        first_parent: int,
+        start: int,
+        stop: int,
+        arrays: tuple[_Buffer, ...],
+        keeps_packed: bool,
     ) -> bool: ...
     def drop_garbage(
-        self, amounts: _Buffer, by_column: bool, seed: int, first: int, finals: _Buffer
+        self,
+        amounts: _Buffer,
+        by_column: bool,
+        seed: int,
+        first: int,
+        finals: _Buffer,
+        keeps_packed: bool,
     ) -> bool: ...
 
 def read_ranks(ranks: _Buffer, count: int, chains: _Buffer, *others: _Buffer) -> None: ...

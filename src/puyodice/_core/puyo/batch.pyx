@@ -2,7 +2,6 @@
 
 cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memset
 
 from puyodice._core.memory cimport Borrowed
 from puyodice._core.puyo cimport driver
@@ -21,12 +20,12 @@ cdef size_t size_of(Engine engine, size_t count, bint is_packed) except? 0:
 
 
 cdef pd_outcomes borrow_outcomes(
-    Borrowed memory, Engine engine, size_t count, chains, scores, finals
+    Borrowed memory, Engine engine, size_t count, chains, scores, finals, bint keeps_packed
 ) except *:
     return pd_outcomes(
         <uint16_t *>memory.write(chains, count, sizeof(uint16_t)),
         <int64_t *>memory.write(scores, count, sizeof(int64_t)),
-        <uint8_t *>memory.write(finals, count, engine.size),
+        <uint8_t *>memory.write(finals, size_of(engine, count, keeps_packed), 1),
         NULL,
     )
 
@@ -36,20 +35,17 @@ cdef class Chunk:
     """`count` boards: unchecked cells, or packed in the engine's layout.
 
     A method that returns False met a bad board or action. Pairs are an array with one for each
-    board, or `bytes` for all.
+    board, or `bytes` for all. With `keeps_packed`, final boards are written in the same layout.
     """
-
-    cdef Engine engine
-    cdef Borrowed held
-    cdef pd_batch boards
-    cdef bint is_packed, settle
 
     def __cinit__(self, Engine engine not None, data, size_t count, bint is_packed, bint settle):
         self.engine, self.held, self.is_packed, self.settle = engine, Borrowed(), is_packed, settle
         cdef const void *boards = self.held.read(data, size_of(engine, count, is_packed), 1)
         self.boards = pd_batch(engine.ops, &engine.rules, <void *>boards, count)
 
-    cdef Reader reader(self, Borrowed memory) except *:
+    cdef Reader reader(self, Borrowed memory, bint changes_boards=False) except *:
+        if self.is_packed and not changes_boards:
+            return driver.reader_of(self.boards, True, False, NULL, self.boards.count)
         cdef size_t block = self.engine.ops.block
         cdef size_t most = min(self.boards.count, PART_CELLS // self.engine.size)
         most += block - most % block
@@ -83,29 +79,34 @@ cdef class Chunk:
         """Packs the packed boards at `count` int64 `indices`."""
         cdef Borrowed memory = Borrowed()
         cdef const int64_t *chosen = <const int64_t *>memory.read(indices, count, sizeof(int64_t))
-        cdef pd_batch to = self.boards, last
+        cdef pd_batch to = self.boards
         cdef size_t i, board
         to.boards, to.count = memory.write(target, size_of(self.engine, count, True), 1), count
         with nogil:
-            last = pd_slice(to, count - count % to.engine.block, count)
-            memset(last.boards, 0, to.engine.bytes(to.rules, last.count))
             for i in range(count):
                 board = <size_t>chosen[i]
                 if board >= self.boards.count or not self.is_packed:
                     raise IndexError("no such packed board")
                 to.engine.copy_board(&to, i, &self.boards, board)
 
-    def resolve(self, chains, scores=None, finals=None):
+    def resolve(self, chains, scores=None, finals=None, bint keeps_packed=False):
         cdef Borrowed memory = Borrowed()
         cdef pd_batch boards = self.boards
         cdef pd_outcomes out = pd_outcomes(NULL, NULL, NULL, NULL)
+        cdef Reader parts
         cdef int code = 0
-        if finals is None:
+        if finals is None and not keeps_packed:
             out.chains = <uint16_t *>memory.write(chains, boards.count, sizeof(uint16_t))
         else:
-            out = borrow_outcomes(memory, self.engine, boards.count, chains, scores, finals)
+            out = borrow_outcomes(
+                memory, self.engine, boards.count, chains, scores, finals, keeps_packed
+            )
+        if keeps_packed:
+            parts = self.reader(memory)
         with nogil:
-            if self.is_packed:
+            if keeps_packed:
+                code = driver.resolve_packed(parts, out)
+            elif self.is_packed:
                 boards.engine.resolve(boards, out)
             else:
                 code = boards.engine.resolve_cells(
@@ -158,41 +159,50 @@ cdef class Chunk:
 
     def step(self, pairs, actions, chains, scores, finals, dead, bint keeps_packed):
         cdef Borrowed memory = Borrowed()
-        cdef Reader boards = self.reader(memory)
+        cdef Reader boards = self.reader(memory, not keeps_packed)
         cdef size_t count = boards.all.count
         cdef pd_pairs given = self.borrow_pairs(memory, pairs)
         cdef const uint8_t *chosen = <const uint8_t *>memory.read(actions, count, 1)
-        cdef pd_outcomes out = pd_outcomes(
-            <uint16_t *>memory.write(chains, count, sizeof(uint16_t)),
-            <int64_t *>memory.write(scores, count, sizeof(int64_t)),
-            <uint8_t *>memory.write(finals, size_of(self.engine, count, keeps_packed), 1),
-            <uint8_t *>memory.write(dead, count, 1),
+        cdef pd_outcomes out = borrow_outcomes(
+            memory, self.engine, count, chains, scores, finals, keeps_packed
         )
+        out.dead = <uint8_t *>memory.write(dead, count, 1)
         with nogil:
             code = driver.step(boards, given, chosen, out, keeps_packed)
         return not code
 
-    def expand(self, pairs, int64_t first_parent, size_t count, tuple arrays not None):
-        """Fills the arrays of `Children`. Returns False unless there are `count` of them."""
+    def expand(
+        self, pairs, int64_t first_parent, size_t start, size_t stop, tuple arrays not None,
+        bint keeps_packed,
+    ):
+        """Fills the arrays of `Children` from `start` on. False unless that ends at `stop`."""
+        if start > stop:
+            raise ValueError("the children end before they start")
         cdef Borrowed memory = Borrowed()
         cdef Reader boards = self.reader(memory)
         cdef pd_pairs given = self.borrow_pairs(memory, pairs)
         cdef uint8_t *placements
-        cdef pd_children out = borrow_children(memory, self.engine, count, arrays, &placements)
-        out.actions = <uint8_t *>memory.scratch(count, 1)
+        cdef pd_children out = borrow_children(
+            memory, self.engine, stop, arrays, keeps_packed, &placements
+        )
+        out.made, out.actions = start, <uint8_t *>memory.scratch(stop, 1)
         with nogil:
             code = driver.expand(boards, given, first_parent, &out)
-            write_placements(placements, out.actions, out.made)
-        return not code and out.made == count
+            write_placements(placements + 2 * start, out.actions + start, out.made - start)
+        return not code and out.made == out.room
 
-    def drop_garbage(self, amounts, bint by_column, uint64_t seed, uint64_t first, finals):
+    def drop_garbage(
+        self, amounts, bint by_column, uint64_t seed, uint64_t first, finals, bint keeps_packed
+    ):
         cdef Borrowed memory = Borrowed()
-        cdef Reader boards = self.reader(memory)
+        cdef Reader boards = self.reader(memory, not keeps_packed)
+        cdef size_t count = boards.all.count
         cdef size_t each = sizeof(int32_t) * (self.engine.rules.width if by_column else 1)
-        cdef const int32_t *values = <const int32_t *>memory.read(amounts, boards.all.count, each)
-        cdef uint8_t *out = <uint8_t *>memory.write(finals, boards.all.count, self.engine.size)
+        cdef const int32_t *values = <const int32_t *>memory.read(amounts, count, each)
+        cdef driver.Amounts given = driver.Amounts(values, by_column, seed, first)
+        cdef void *out = memory.write(finals, size_of(self.engine, count, keeps_packed), 1)
         with nogil:
-            code = driver.drop_garbage(boards, driver.Amounts(values, by_column, seed, first), out)
+            code = driver.drop_garbage(boards, given, <uint8_t *>out, keeps_packed)
         return not code
 
 

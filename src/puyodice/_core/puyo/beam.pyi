@@ -1,10 +1,14 @@
 from collections.abc import Mapping
 from typing import final
 
+from puyodice._core.memory import _Buffer
+from puyodice._core.puyo.batch import Chunk
 from puyodice._core.puyo.engine import Engine
 
 WIDTH_LIMIT: int
 WEIGHTS: tuple[str, ...]
+
+def measure(chunk: Chunk, targets: dict[str, _Buffer]) -> bool: ...
 
 @final
 class Layers:

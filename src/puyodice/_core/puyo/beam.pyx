@@ -36,6 +36,8 @@ cdef extern from "puyo/beam/beam.h" nogil:
 WIDTH_LIMIT = 1 << 20
 WEIGHTS = tuple([PD_WEIGHT_NAMES[i].decode() for i in range(PD_WEIGHTS)])
 
+include "features.pxi"
+
 
 @cython.final
 cdef class Layers:

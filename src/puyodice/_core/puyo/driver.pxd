@@ -45,6 +45,26 @@ cdef inline bint read_part(Reader *boards) noexcept nogil:
     return not boards.code
 
 
+cdef inline pd_batch place_for(
+    const Reader *boards, uint8_t *finals, bint keeps_packed
+) noexcept nogil:
+    """Where the part is changed. With `keeps_packed`, `finals` is a batch in the same layout."""
+    cdef pd_batch place = boards.part
+    place.boards = boards.scratch
+    if keeps_packed:
+        place.boards = finals + place.engine.bytes(place.rules, boards.first)
+    return place
+
+
+cdef inline int resolve_packed(Reader boards, pd_outcomes out) noexcept nogil:
+    cdef pd_batch copy
+    while read_part(&boards):
+        copy = place_for(&boards, out.finals, True)
+        memmove(copy.boards, boards.part.boards, copy.engine.bytes(copy.rules, copy.count))
+        copy.engine.resolve_in_place(copy, pd_outcomes_from(out, copy.rules, boards.first))
+    return boards.code
+
+
 cdef inline int legal(Reader boards, pd_pairs pairs, uint8_t *masks) noexcept nogil:
     cdef size_t each = 4 * boards.all.rules.width
     while read_part(&boards):
@@ -57,16 +77,13 @@ cdef inline int legal(Reader boards, pd_pairs pairs, uint8_t *masks) noexcept no
 cdef inline int step(
     Reader boards, pd_pairs pairs, const uint8_t *actions, pd_outcomes out, bint keeps_packed
 ) noexcept nogil:
-    """With `keeps_packed`, `out.finals` is a batch in the engine's layout."""
     cdef const pd_engine *engine = boards.all.engine
     cdef Rules rules = boards.all.rules
     cdef pd_batch played
     cdef pd_outcomes some
     while read_part(&boards):
-        played = pd_batch(engine, rules, boards.scratch, boards.part.count)
+        played = place_for(&boards, out.finals, keeps_packed)
         some = pd_outcomes_from(out, rules, boards.first)
-        if keeps_packed:
-            played.boards = out.finals + engine.bytes(rules, boards.first)
         if engine.step(
             boards.part, pd_pairs_from(pairs, boards.first), actions + boards.first, played.boards,
             some, NULL,
@@ -111,7 +128,9 @@ cdef inline void share_garbage(
         columns[drawn] = columns[i]
 
 
-cdef inline int drop_garbage(Reader boards, Amounts amounts, uint8_t *finals) noexcept nogil:
+cdef inline int drop_garbage(
+    Reader boards, Amounts amounts, uint8_t *finals, bint keeps_packed
+) noexcept nogil:
     cdef const pd_engine *engine = boards.all.engine
     cdef Rules rules = boards.all.rules
     cdef uint16_t counts[PD_MAX_WIDTH * PD_BLOCK]
@@ -119,12 +138,13 @@ cdef inline int drop_garbage(Reader boards, Amounts amounts, uint8_t *finals) no
     cdef size_t board
     boards.at_once = min(boards.at_once, <size_t>PD_BLOCK)
     while read_part(&boards):
-        copy = pd_batch(engine, rules, boards.scratch, boards.part.count)
+        copy = place_for(&boards, finals, keeps_packed)
         memmove(copy.boards, boards.part.boards, engine.bytes(rules, copy.count))
         for board in range(copy.count):
             share_garbage(rules, amounts, boards.first + board, &counts[board])
         engine.drop_garbage(copy, counts)
-        engine.unpack(copy, finals + boards.first * pd_cells(rules))
+        if not keeps_packed:
+            engine.unpack(copy, finals + boards.first * pd_cells(rules))
     return boards.code
 
 

@@ -120,30 +120,34 @@ cdef class Games:
         cdef uint64_t *moves = self.moves + first
         cdef uint64_t *scores = self.scores + first
         cdef uint8_t *over = self.over + first
-        cdef uint64_t last = self.limit - 1
-        cdef uint8_t terminated, truncated
+        cdef uint64_t last = self.limit - 1, move
+        cdef uint8_t *terminated = out.terminated + first
+        cdef uint8_t *truncated = out.truncated + first
         cdef size_t i, stale_count = 0
         for i in range(count):
             codes[i] = <uint8_t>actions[first + i] | <uint8_t>(PD_NO_ACTION * (over[i] != 0))
+        for i in range(count):
             memcpy(pairs + 2 * i, windows + WINDOW * i + 2 * (moves[i] % RUN), 2)
         self.engine.ops.step(some, pd_pairs(&pairs[0], 2), codes, some.boards, played, refused)
         for i in range(count):
             out.rewards[first + i], out.chains[first + i] = <int32_t>points[i], chains[i]
             scores[i] += <uint64_t>points[i]
         for i in range(count):
-            if over[i]:
-                terminated = truncated = False
-                self.begin(first + i)
-            else:
-                terminated, truncated = dead[i] | refused[i], moves[i] >= last
-                over[i] = terminated | truncated
-                moves[i] += not refused[i]
-            out.terminated[first + i], out.truncated[first + i] = terminated, truncated
+            move = moves[i] + (not refused[i])
+            truncated[i], moves[i] = moves[i] >= last, move
             stale[stale_count] = <uint16_t>i
-            stale_count += moves[i] % RUN == 0
-        # In a loop of their own, so that the waits for memory overlap.
+            stale_count += (move % RUN == 0) | (over[i] != 0)
+        for i in range(count):
+            terminated[i] = dead[i] | refused[i]
+        # Each in a loop of its own, so that the waits for memory overlap.
+        for i in range(stale_count):
+            if over[stale[i]]:
+                terminated[stale[i]] = truncated[stale[i]] = False
+                self.begin(first + stale[i])
         for i in range(stale_count):
             self.fill_window(first + stale[i])
+        for i in range(count):
+            over[i] = terminated[i] | truncated[i]
 
     cdef View view_of(self, Borrowed memory, boards, pairs, masks) except *:
         return View(
@@ -183,6 +187,27 @@ cdef class Games:
         cdef View view = self.view_of(memory, boards, pairs, masks)
         with nogil:
             self.look(0, self.count, view)
+
+    def step_one(self, int64_t action, tuple makers not None):
+        """What Gymnasium's `step` returns for a single game, or None if that is over.
+
+        `makers` is `numpy.empty` and its arguments for each array of the view.
+        """
+        if self.count != 1 or not 0 <= action < PD_ACTIONS:
+            raise ValueError("no such move")
+        if self.over[0]:
+            return None
+        empty, board, pairs, mask = makers
+        board, pairs, mask = empty(*board), empty(*pairs), empty(*mask)
+        cdef Borrowed memory = Borrowed()
+        cdef View view = self.view_of(memory, board, pairs, mask)
+        cdef uint8_t terminated, truncated
+        cdef int64_t chains
+        cdef double reward
+        self.play(0, 1, &action, Results(&reward, &terminated, &truncated, &chains))
+        self.look(0, 1, view)
+        info = {"action_mask": mask, "chains": chains}
+        return {"board": board, "pairs": pairs}, reward, terminated != 0, truncated != 0, info
 
     def step(self, actions, boards, pairs, masks, rewards, terminated, truncated, chains):
         """A game that is over begins anew, whatever its action.

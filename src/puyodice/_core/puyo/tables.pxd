@@ -1,7 +1,7 @@
 # The tables that every back end fills. The headers in _kernels/puyo explain them.
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyodice.capi cimport puyodice_field, puyodice_rules, puyodice_trigger
+from puyodice.capi cimport puyodice_child, puyodice_field, puyodice_rules, puyodice_trigger
 
 ctypedef const puyodice_rules *Rules
 
@@ -43,6 +43,7 @@ cdef extern from "puyo/engine.h" nogil:
         pd_outcomes outcomes
         int64_t *parents
         uint8_t *actions
+        void *packed
 
     ctypedef struct pd_engine:
         size_t block
@@ -54,6 +55,7 @@ cdef extern from "puyo/engine.h" nogil:
         void (*heights)(pd_batch, int32_t *) noexcept nogil
         void (*hashes)(pd_batch, uint64_t *) noexcept nogil
         void (*resolve)(pd_batch, pd_outcomes) noexcept nogil
+        void (*resolve_in_place)(pd_batch, pd_outcomes) noexcept nogil
         int (*resolve_cells)(Rules, const uint8_t *, size_t, int, pd_outcomes) noexcept nogil
         void (*legal)(pd_batch, pd_pairs, uint8_t *) noexcept nogil
         int (*step)(
@@ -65,6 +67,9 @@ cdef extern from "puyo/engine.h" nogil:
         int (*field_chains)(Rules, const puyodice_field *) noexcept nogil
         int (*field_simulate)(Rules, puyodice_field *, int64_t *) noexcept nogil
         void (*field_drop)(Rules, puyodice_field *, int, int) noexcept nogil
+        int (*field_expand)(
+            Rules, const puyodice_field *, int, int, puyodice_child *
+        ) noexcept nogil
 
     const pd_engine *pd_engine_for(int, const pd_engine *)
     pd_batch pd_slice(pd_batch, size_t, size_t)
@@ -141,7 +146,7 @@ cdef extern from "puyo/solver/solver.h" nogil:
 
 cdef extern from "puyo/beam/evaluator.h" nogil:
     enum:
-        PD_WEIGHTS, PD_MOST_KEYS, PD_PLAIN_BOARD, PD_PLAIN_TRIGGER
+        PD_WEIGHTS, PD_MOST_KEYS, PD_PLAIN_BOARD, PD_PLAIN_TRIGGER, PD_COLUMN_0
 
     const char **PD_WEIGHT_NAMES
 
@@ -149,7 +154,7 @@ cdef extern from "puyo/beam/evaluator.h" nogil:
         puyodice_rules rules
         int weights[PD_WEIGHTS]
         int keys[6]
-        int shortest, pivot, child
+        int shortest, has_garbage, pivot, child
 
     ctypedef struct pd_evaluator:
         void (*evaluate_statically)(
@@ -159,6 +164,7 @@ cdef extern from "puyo/beam/evaluator.h" nogil:
             const pd_evaluation *, pd_batch, const uint32_t *, pd_batch
         ) noexcept nogil
         void (*evaluate)(const pd_evaluation *, pd_batch, uint16_t *, uint32_t *) noexcept nogil
+        void (*measure)(const pd_evaluation *, pd_batch, uint16_t *, size_t) noexcept nogil
 
     const pd_evaluator *pd_evaluator_for(int, const pd_evaluator *)
     size_t pd_parent_of(uint32_t)

@@ -109,7 +109,7 @@ PD_INLINE void lanes_store_piece(uint8_t *to, lanes v, int piece) {
 }
 
 #define lanes_load_field(from) lanes_load(from)
-#define lanes_store_field(to, v) lanes_store(to, v)
+#define lanes_store_field(to, v, piece) ((void)(piece), lanes_store(to, v))
 
 /* Each operation here is many instructions. Forcing whole steps to be inlined and unrolled as well
  * takes four times as long to compile, and gains no speed. */

@@ -35,6 +35,7 @@ typedef struct {
     pd_outcomes outcomes;
     int64_t *parents;
     uint8_t *actions;
+    void *packed; /* The final boards in the engine's layout, if `outcomes.finals` is NULL. */
 } pd_children;
 
 struct pd_engine {
@@ -54,6 +55,8 @@ struct pd_engine {
 
     /* Runs each chain to its end. Writes chains; and scores and finals, unless those are NULL. */
     void (*resolve)(pd_batch, pd_outcomes);
+    /* The same with scores, and with the final boards in the batch's own place. */
+    void (*resolve_in_place)(pd_batch, pd_outcomes);
     /* Both `pack` and `resolve`, in one pass. `finals` may be `cells`. */
     int (*resolve_cells)(const puyodice_rules *, const uint8_t *cells, size_t count, int settle,
                          pd_outcomes);
@@ -77,6 +80,8 @@ struct pd_engine {
     int (*field_chains)(const puyodice_rules *, const puyodice_field *);
     int (*field_simulate)(const puyodice_rules *, puyodice_field *, int64_t *score);
     void (*field_drop)(const puyodice_rules *, puyodice_field *, int column, int color);
+    int (*field_expand)(const puyodice_rules *, const puyodice_field *, int pivot, int child,
+                        puyodice_child *);
 };
 
 PD_DECLARE_TABLES(pd_engine)

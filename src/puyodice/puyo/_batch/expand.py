@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, Literal, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puyodice._base.arrays import Bytes, allocate
+from puyodice._base.errors import flag
 from puyodice._base.parallel import thread_count
 from puyodice._base.stored import public_in
 from puyodice._core.puyo.batch import Chunk, expand_alone
-from puyodice.puyo._batch.input import BatchInput, Boards
+from puyodice.puyo._batch.input import BatchInput, Boards, Options, part_of
 from puyodice.puyo._batch.per_board import Pairs, PairsLike, pair_bytes
-from puyodice.puyo._batch.results import Outcomes
+from puyodice.puyo._batch.results import Finals, Outcomes
 from puyodice.puyo._board import Board
+from puyodice.puyo._packed import Packed
 from puyodice.puyo._rules import BOJ, Rules, checked_rules, engine_for
 
 _CHILDREN_TYPES = tuple(map(np.dtype, ["u2", "i8", "u1", "i8", "u1", "?"]))
@@ -22,7 +24,7 @@ _CHILDREN_TYPES = tuple(map(np.dtype, ["u2", "i8", "u1", "i8", "u1", "?"]))
 
 @public_in("puyodice.puyo")
 @dataclass(frozen=True, eq=False)
-class Children(Outcomes):
+class Children(Outcomes[Finals]):
     """One entry for each reachable placement on each board, in order of both.
 
     `parents` indexes the boards that were expanded, and `placements` holds (column, rotation).
@@ -41,19 +43,48 @@ class Children(Outcomes):
 _MAKERS = (np.empty, *_CHILDREN_TYPES)
 
 
+@overload
 def expand(
     boards: Boards,
     pair: PairsLike | None = None,
     *,
     pairs: PairsLike | None = None,
+    packed: Literal[False] = False,
+    **options: Unpack[Options],
+) -> Children: ...
+@overload
+def expand(
+    boards: Boards,
+    pair: PairsLike | None = None,
+    *,
+    pairs: PairsLike | None = None,
+    packed: Literal[True],
+    **options: Unpack[Options],
+) -> Children[Packed]: ...
+@overload
+def expand(
+    boards: Boards,
+    pair: PairsLike | None = None,
+    *,
+    pairs: PairsLike | None = None,
+    packed: bool,
+    **options: Unpack[Options],
+) -> Children | Children[Packed]: ...
+def expand(
+    boards: Boards,
+    pair: PairsLike | None = None,
+    *,
+    pairs: PairsLike | None = None,
+    packed: bool = False,
     rules: Rules | None = None,
     settle: bool = False,
     threads: int | None = None,
     backend: str | None = None,
-) -> Children:
+) -> Children[Any]:
     """Drop `pair` in every way that `Board.placements` lists, on every board, and resolve each.
 
     `pair` is one for all the boards, or one for each. It may be given as `pairs`, as in `step`.
+    With `packed`, the children's boards are a `Packed`.
     """
     if pairs is not None:
         if pair is not None:
@@ -63,11 +94,11 @@ def expand(
         raise TypeError("expand() needs a pair")
     if threads is not None:
         thread_count(threads)
-    if (alone := _expand_alone(boards, pair, rules, backend)) is not None:
+    if not packed and (alone := _expand_alone(boards, pair, rules, backend)) is not None:
         return alone
     batch = BatchInput(boards, rules, settle, backend)
     given, rules = Pairs(pair, batch.rules, batch.count), batch.rules
-    cost, counts = 8 * rules.width, {}
+    cost, counts, packed = 8 * rules.width, {}, flag("packed", packed)
 
     def count(chunk: Chunk, part: slice) -> bool:
         masks = np.empty((part.stop - part.start, 4 * rules.width), np.bool_)
@@ -79,12 +110,17 @@ def expand(
     *starts, total = accumulate(counts.values(), initial=0)
     offsets = dict(zip(counts, starts, strict=True))
     entries = (), (), (rules.height, rules.width), (), (2,), ()
-    shapes = [(total, *entry) for entry in entries]
-    arrays = allocate(*zip(shapes, _CHILDREN_TYPES, strict=True))
+    shapes = [(0 if packed and len(entry) == 2 else total, *entry) for entry in entries]
+    arrays: list[Any] = allocate(*zip(shapes, _CHILDREN_TYPES, strict=True))
+    if packed:
+        arrays[2] = batch.blank(total, packed)
 
     def fill(chunk: Chunk, part: slice) -> bool:
-        outs = tuple(array[offsets[part.start] :] for array in arrays)
-        return chunk.expand(given.part(part), part.start, counts[part.start], outs)
+        # Chunks may share a block of packed children, so each gets arrays that start with one.
+        first, start = offsets[part.start], offsets[part.start] % batch.engine.block
+        outs = tuple(part_of(array, slice(first - start, None)) for array in arrays)
+        stop = start + counts[part.start]
+        return chunk.expand(given.part(part), part.start, start, stop, outs, packed)
 
     batch.run(fill, threads, cost=cost)
     return Children(*arrays)

@@ -8,12 +8,51 @@ from numpy.typing import NDArray
 
 from puyodice._base.arrays import Bytes, allocate
 from puyodice._base.entries import Entries
-from puyodice._base.errors import whole_number
+from puyodice._base.errors import InputError, whole_number
 from puyodice._base.parallel import for_each_slice, thread_count
 from puyodice._base.stored import public_in
 from puyodice._core.puyo.batch import Chunk, read_ranks
+from puyodice._core.puyo.beam import measure
 from puyodice.puyo._batch.input import BatchInput, Boards
-from puyodice.puyo._rules import Rules
+from puyodice.puyo._rules import Rules, engine_for, name_of
+
+FEATURES = (
+    "vertical_links", "horizontal_links", "triples",
+    "puyos", "bumpiness", "wells", "walled_off", "danger",
+    "trigger_chain", "trigger_keys", "trigger_height", "trigger_leftover",
+)  # fmt: skip
+
+
+def features(
+    boards: Boards,
+    *,
+    rules: Rules | None = None,
+    settle: bool = False,
+    threads: int | None = None,
+    backend: str | None = None,
+) -> dict[str, NDArray[np.int32]]:
+    """Twelve measures of each board, by name: its links, its shape and its best trigger.
+
+    `build_chain` and `rank_moves` take `weights` for the same names. A board on which something
+    pops is measured as its chain leaves it. docs/chains.md defines each.
+    """
+    batch = BatchInput(boards, rules, settle, backend)
+    require_evaluation(batch.rules, "features")
+    arrays = dict(zip(FEATURES, np.empty((len(FEATURES), batch.count), np.int32), strict=True))
+
+    def work(chunk: Chunk, part: slice) -> bool:
+        return measure(chunk, {name: array[part] for name, array in arrays.items()})
+
+    batch.run(work, threads, cost=32)
+    return arrays
+
+
+def require_evaluation(rules: Rules, name: str) -> None:
+    if not engine_for(rules).fits_kernel:
+        raise InputError(
+            f"{name} need a board of at most 6 x 13, at most five colours, groups of four and no "
+            f"hard puyos, not {name_of(rules)}"
+        )
 
 
 def heights(

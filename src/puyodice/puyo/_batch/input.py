@@ -1,12 +1,12 @@
 """The one way in for every function that takes a batch of boards."""
 
 from collections.abc import Callable, Mapping, Sequence, Sized, ValuesView
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from puyodice._base.arrays import Integers
+from puyodice._base.arrays import Bytes, Integers
 from puyodice._base.errors import InputError, flag
 from puyodice._base.parallel import for_each_slice
 from puyodice._core.backend import FLOOD
@@ -25,6 +25,15 @@ _COPIED_CHUNK = 1 << 13
 _FLOOD_CHUNK_CELLS = 1 << 17
 
 _VALUES = (Board, Packed)
+
+
+class Options(TypedDict, total=False):
+    """What most functions on batches take."""
+
+    rules: Rules | None
+    settle: bool
+    threads: int | None
+    backend: str | None
 
 
 class BatchInput:
@@ -70,6 +79,12 @@ class BatchInput:
 
         for_each_slice(run_one, self.count, self.chunk_size(cost), threads)
 
+    def blank(self, count: int, packed: bool) -> Any:
+        """A place for that many final boards."""
+        if packed:
+            return Packed._blank(count, self.rules, self.engine)
+        return np.empty((count, self.rules.height, self.rules.width), np.uint8)
+
     def refusal(self, part: slice) -> InputError:
         """Why the core turned these boards down."""
         if not isinstance(self.boards, Packed) and (
@@ -77,6 +92,11 @@ class BatchInput:
         ):
             return InputError(f"board {part.start + fault[0]}, {fault[1]}")
         return InputError("the boards were changed while they were being read")
+
+
+def part_of(finals: Packed | Bytes, part: slice) -> Bytes:
+    """Where the core writes those of `BatchInput.blank`."""
+    return finals._part(part) if isinstance(finals, Packed) else finals[part]
 
 
 def _with_rules(boards: Boards, rules: Rules | None) -> tuple[Packed | Integers, Rules]:

@@ -1,45 +1,38 @@
 """Playing many games at once: the legal moves, a move, and garbage."""
 
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Literal, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puyodice._base.arrays import Bytes
-from puyodice._base.errors import InputError
+from puyodice._base.errors import InputError, flag
 from puyodice._base.seeds import checked_seed
 from puyodice._base.stored import public_in
 from puyodice._core.puyo.batch import Chunk
-from puyodice.puyo._batch.features import heights
-from puyodice.puyo._batch.input import BatchInput, Boards, Unpacked
+from puyodice.puyo._batch.input import BatchInput, Boards, Options, Unpacked, part_of
 from puyodice.puyo._batch.per_board import (
     Pairs,
     PairsLike,
     actions_for_boards,
     numbers_for_boards,
 )
-from puyodice.puyo._batch.results import Scored
+from puyodice.puyo._batch.results import Finals, Scored
 from puyodice.puyo._board import why_not_placed
 from puyodice.puyo._packed import Packed
 from puyodice.puyo._pairs import Garbage
 from puyodice.puyo._rules import Rules, name_of
-
-_Boards = TypeVar("_Boards", Bytes, Packed)
 
 _MOVE_COST = 16
 
 
 @public_in("puyodice.puyo")
 @dataclass(frozen=True, eq=False)
-class Moved(Scored, Generic[_Boards]):
+class Moved(Scored[Finals]):
     """Each board's move and its chain. `boards` holds the final boards, packed if they came so."""
 
-    boards: _Boards
     dead: NDArray[np.bool_]
-
-    def _floors(self) -> NDArray[Any]:
-        return heights(self.boards) if isinstance(self.boards, Packed) else super()._floors()
 
 
 def legal(
@@ -69,25 +62,11 @@ def legal(
 
 @overload
 def step(
-    boards: Packed,
-    pairs: PairsLike,
-    actions: ArrayLike,
-    *,
-    rules: Rules | None = None,
-    settle: bool = False,
-    threads: int | None = None,
-    backend: str | None = None,
+    boards: Packed, pairs: PairsLike, actions: ArrayLike, **options: Unpack[Options]
 ) -> Moved[Packed]: ...
 @overload
 def step(
-    boards: Unpacked,
-    pairs: PairsLike,
-    actions: ArrayLike,
-    *,
-    rules: Rules | None = None,
-    settle: bool = False,
-    threads: int | None = None,
-    backend: str | None = None,
+    boards: Unpacked, pairs: PairsLike, actions: ArrayLike, **options: Unpack[Options]
 ) -> Moved[Bytes]: ...
 def step(
     boards: Boards,
@@ -112,16 +91,11 @@ def step(
     chains, scores = np.empty(count, np.uint16), np.empty(count, np.int64)
     dead = np.empty(count, np.bool_)
     keeps_packed = isinstance(boards, Packed)
-    finals: Any = (
-        Packed._blank(count, rules, batch.engine)
-        if keeps_packed
-        else np.empty((count, rules.height, rules.width), np.uint8)
-    )
+    finals = batch.blank(count, keeps_packed)
 
     def work(chunk: Chunk, part: slice) -> bool:
         codes = np.ascontiguousarray(chosen[part], np.uint8)
-        target = finals._part(part) if keeps_packed else finals[part]
-        outs = chains[part], scores[part], target, dead[part]
+        outs = chains[part], scores[part], part_of(finals, part), dead[part]
         is_played = chunk.step(given.part(part), codes, *outs, keeps_packed)
         if not is_played:
             _check_actions(chunk, part, codes, rules)
@@ -143,17 +117,45 @@ def _check_actions(chunk: Chunk, part: slice, actions: Bytes, rules: Rules) -> N
         raise InputError(f"board {part.start + index}: action {action} is not legal: {reason}")
 
 
+@overload
 def drop_garbage(
     boards: Boards,
     amounts: ArrayLike | Garbage,
     *,
     seed: int = 0,
+    packed: Literal[False] = False,
+    **options: Unpack[Options],
+) -> Bytes: ...
+@overload
+def drop_garbage(
+    boards: Boards,
+    amounts: ArrayLike | Garbage,
+    *,
+    seed: int = 0,
+    packed: Literal[True],
+    **options: Unpack[Options],
+) -> Packed: ...
+@overload
+def drop_garbage(
+    boards: Boards,
+    amounts: ArrayLike | Garbage,
+    *,
+    seed: int = 0,
+    packed: bool,
+    **options: Unpack[Options],
+) -> Bytes | Packed: ...
+def drop_garbage(
+    boards: Boards,
+    amounts: ArrayLike | Garbage,
+    *,
+    seed: int = 0,
+    packed: bool = False,
     rules: Rules | None = None,
     settle: bool = False,
     threads: int | None = None,
     backend: str | None = None,
-) -> Bytes:
-    """The boards once garbage has landed on them, as a new uint8 array. Nothing is resolved.
+) -> Any:
+    """The boards once garbage has landed on them: uint8, or `packed`. Nothing is resolved.
 
     `amounts` is a total for each board, or of shape (N, width) for each column; one number or a
     `Garbage` serves all. A total falls in whole rows, and the rest in distinct columns that depend
@@ -166,12 +168,14 @@ def drop_garbage(
     if isinstance(amounts, Garbage):
         amounts = np.broadcast_to(amounts.counts, (count, len(amounts.counts)))
     given = numbers_for_boards("amount", amounts, [(count,), (count, rules.width)], None)
-    finals = np.empty((count, rules.height, rules.width), np.uint8)
+    finals = batch.blank(count, packed := flag("packed", packed))
 
     def work(chunk: Chunk, part: slice) -> bool:
         enough = np.minimum(given[part].astype(np.uint64), rules.height * rules.width)
         amounts = enough.astype(np.int32, order="C")
-        return chunk.drop_garbage(amounts, given.ndim == 2, seed, part.start, finals[part])
+        return chunk.drop_garbage(
+            amounts, given.ndim == 2, seed, part.start, part_of(finals, part), packed
+        )
 
     batch.run(work, threads, cost=_MOVE_COST)
     return finals

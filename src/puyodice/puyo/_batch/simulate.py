@@ -1,12 +1,14 @@
 """Chains on many boards at once."""
 
+from typing import Any, Literal, Unpack, overload
+
 import numpy as np
 from numpy.typing import NDArray
 
 from puyodice._base.arrays import allocate
-from puyodice._base.errors import InputError
+from puyodice._base.errors import InputError, flag
 from puyodice._core.puyo.batch import Chunk
-from puyodice.puyo._batch.input import BatchInput, Boards
+from puyodice.puyo._batch.input import BatchInput, Boards, Options, part_of
 from puyodice.puyo._batch.results import Outcomes
 from puyodice.puyo._packed import Packed
 from puyodice.puyo._rules import Rules
@@ -53,20 +55,40 @@ def _checked_out(out: NDArray[np.uint16], batch: BatchInput) -> NDArray[np.uint1
     return out
 
 
+@overload
+def simulate(
+    boards: Boards, *, packed: Literal[False] = False, **options: Unpack[Options]
+) -> Outcomes: ...
+@overload
+def simulate(
+    boards: Boards, *, packed: Literal[True], **options: Unpack[Options]
+) -> Outcomes[Packed]: ...
+@overload
+def simulate(
+    boards: Boards, *, packed: bool, **options: Unpack[Options]
+) -> Outcomes | Outcomes[Packed]: ...
 def simulate(
     boards: Boards,
     *,
+    packed: bool = False,
     rules: Rules | None = None,
     settle: bool = False,
     threads: int | None = None,
     backend: str | None = None,
-) -> Outcomes:
-    """The chain count, score and final board of each board."""
-    batch = BatchInput(boards, rules, settle, backend)
-    shape = (batch.count, batch.rules.height, batch.rules.width)
-    arrays = allocate((shape[:1], np.uint16), (shape[:1], np.int64), (shape, np.uint8))
-    batch.run(lambda chunk, part: chunk.resolve(*(a[part] for a in arrays)), threads, cost=4)
-    return Outcomes(*arrays)
+) -> Outcomes[Any]:
+    """The chain count, score and final board of each board. With `packed`, those are a `Packed`."""
+    batch, packed = BatchInput(boards, rules, settle, backend), flag("packed", packed)
+    count, shape = batch.count, (batch.rules.height, batch.rules.width)
+    counts, scores, cells = allocate(
+        ((count,), np.uint16), ((count,), np.int64), ((0 if packed else count, *shape), np.uint8)
+    )
+    finals = batch.blank(count, packed) if packed else cells
+
+    def work(chunk: Chunk, part: slice) -> bool:
+        return chunk.resolve(counts[part], scores[part], part_of(finals, part), packed)
+
+    batch.run(work, threads, cost=4)
+    return Outcomes(counts, scores, finals)
 
 
 def pack(

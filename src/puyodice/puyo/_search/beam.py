@@ -55,8 +55,8 @@ class Beam:
         self, origins: NDArray[Any], keys: NDArray[Any], evaluate: Callable[[Indices], NDArray[Any]]
     ) -> Indices:
         """Close a layer, and say which children it keeps. Those with equal keys count as one."""
-        distinct = np.unique(keys, return_index=True)[1]
-        kept = distinct[np.argsort(-evaluate(distinct), kind="stable")[: self._width]]
+        distinct = _first_of_each(keys)
+        kept = distinct[_highest(evaluate(distinct), self._width)]
         self._origins.append(origins[kept].data)
         return kept
 
@@ -119,12 +119,13 @@ class BoardBeam(Beam):
         chains, points = children.chains[alive], children.score[alive]
         origins = parents * ACTION_LIMIT + actions
         first_moves = actions if self._first_moves is None else self._first_moves[parents]
+        fires = np.flatnonzero(chains)
         longest = np.flatnonzero(chains == chains.max())
         best = longest[points[longest].argmax()]
-        np.maximum.at(scores, first_moves, points)
+        np.maximum.at(scores, first_moves[fires], points[fires])
 
         def evaluate(chosen: Indices) -> NDArray[np.float64]:
-            boards = children.boards[alive[chosen]]
+            boards = children.boards.take(alive[chosen], axis=0)
             if self._evaluate is not None:
                 return checked_values(self._evaluate, boards)
             found = plain_values(boards, rules, threads)
@@ -166,6 +167,21 @@ class BoardBeam(Beam):
         scores = parts[0][1] if len(parts) == 1 else np.max([p[1] for p in parts], 0).tolist()
         self._longest = max(self._longest, fired.chains)
         return Layer(fired, scores, values, origins[leader] if origins else None)
+
+
+def _first_of_each(keys: NDArray[Any]) -> Indices:
+    """In order of keys. `np.unique` gives the same, but by a stable sort, which is much slower."""
+    order = np.argsort(keys)
+    ordered = keys[order]
+    return np.minimum.reduceat(order, np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])))
+
+
+def _highest(values: NDArray[Any], count: int) -> Indices:
+    """The start of a stable sort from high to low, without the rest of it."""
+    lowest = np.partition(values, -count)[-count] if len(values) > count else values.min()
+    above = np.flatnonzero(values > lowest)
+    above = above[np.argsort(-values[above], kind="stable")]
+    return np.append(above, np.flatnonzero(values == lowest)[: count - len(above)])
 
 
 def is_weighted(board: Board, evaluate: Evaluate | None = None) -> bool:

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from puyodice._base.errors import InputError, brief, optional_function, whole_number
+from puyodice._core.puyo.beam import WIDTH_LIMIT
+from puyodice.puyo._batch.features import require_evaluation
 from puyodice.puyo._board import Board, checked_board
 from puyodice.puyo._pairs import Placement, Queue, checked_queue, pair_codes
 from puyodice.puyo._puzzle import Solution
 from puyodice.puyo._search.beam import BoardBeam, Codes, is_weighted, room_on
 from puyodice.puyo._search.evaluation import Evaluate
+from puyodice.puyo._search.user_weights import UserWeights, with_user_weights
 from puyodice.puyo._search.weights import for_length
 
 DEFAULT_WIDTH = 8000
@@ -21,6 +24,7 @@ def build_chain(
     *,
     width: int | None = None,
     evaluate: Evaluate | None = None,
+    weights: UserWeights | None = None,
     threads: int | None = None,
     progress: Callable[[float], object] | None = None,
 ) -> Solution:
@@ -30,7 +34,8 @@ def build_chain(
     2,000 with `evaluate` or with rules that do not fit the kernel, or less if memory demands it.
 
     `evaluate` takes uint8 boards of shape (N, height, width), and returns N numbers: higher is
-    better. `progress` is called with the share of the queue that is done, from 0 to 1.
+    better. `weights` is the fast way to steer the search: an integer, or (early, late), for any of
+    the names of `features`. `progress` is called with the share of the queue that is done.
     """
     rules = checked_board(board).rules
     pairs = checked_queue(queue, rules)
@@ -38,16 +43,23 @@ def build_chain(
     widest = _MEMORY_LIMIT // bytes_per_board
     if width is None:
         width = min(DEFAULT_WIDTH if is_weighted(board, evaluate) else _ARRAY_WIDTH, widest)
+    if weights is not None:
+        widest = min(widest, WIDTH_LIMIT)
     width = whole_number("the beam width", width, 1, widest)
     progress = optional_function("progress", progress)
     if evaluate is not None and not callable(evaluate):
         raise InputError(f"evaluate must be a function, not {brief(evaluate)}")
+    chosen = for_length(2 * len(pairs), max(1, room_on(board)))
+    if weights is not None:
+        if evaluate is not None:
+            raise InputError("weights are for the built-in evaluation: give them or evaluate")
+        require_evaluation(rules, "weights")
+        chosen = with_user_weights(chosen, weights)
     first_moves = checked_placements(board, pairs[0])
 
     codes = [pair_codes(pair, rules) for pair in pairs]
     width = min(width, (4 * rules.width) ** len(pairs))
-    weights = for_length(2 * len(pairs), room_on(board))
-    beam = BoardBeam(board, width, weights, evaluate=evaluate, queue=codes, threads=threads)
+    beam = BoardBeam(board, width, chosen, evaluate=evaluate, queue=codes, threads=threads)
     if moves := _search(beam, codes, progress):
         return _played(board, pairs, moves)
     last_moves = (_played(board, pairs, [move]) for move in first_moves)

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from puyodice._base.errors import whole_number
 from puyodice._base.parallel import for_each_slice
 from puyodice._base.seeds import checked_seed
+from puyodice.puyo._batch.features import require_evaluation
 from puyodice.puyo._board import Board, checked_board
 from puyodice.puyo._pairs import Placement, Queue, checked_queue, pair_codes
 from puyodice.puyo._search.beam import BoardBeam, Layer, is_weighted, room_on
 from puyodice.puyo._search.build_chain import checked_placements
 from puyodice.puyo._search.rollouts import lifelike_rollouts, palette_of, steady_rollouts
+from puyodice.puyo._search.user_weights import UserWeights, with_user_weights
 from puyodice.puyo._search.weights import FOR_SCORE
 
 
@@ -29,6 +31,7 @@ _ENDGAME = 4  # Moves until the board is full.
 # What is left of a chain's value after a move of waiting, while there is room and after that. A
 # search that knows its future always sees something to wait for.
 _PATIENCE, _PATIENCE_WHEN_FULL = 0.995, 0.96
+_MOST_CELLS = 1 << 25  # Of a layer's children, for each thread.
 _LARGEST_LAG = 1000
 _COST_OF_LAG, _COST_OF_LAG_IN_A_TIE = 4, 1 / 32
 
@@ -41,6 +44,8 @@ def rank_moves(
     threads: int | None = None,
     colors: int = 4,
     moves_left: int | None = None,
+    weights: UserWeights | None = None,
+    width: int | None = None,
 ) -> list[tuple[Placement, float]]:
     """Every placement of the first of the `known` pairs with its value, best first.
 
@@ -50,6 +55,9 @@ def rank_moves(
 
     The pairs after `known` are sampled from `seed`, in the colours seen on the board and in
     `known`, and in further ones of the rules if those are fewer than `colors`.
+
+    `weights` are as in `build_chain`. `width` is that of the beam for each sample: by default 200,
+    and 96 near the end. The time grows with it.
     """
     rules = checked_board(board).rules
     pairs = checked_queue(known, rules)
@@ -67,7 +75,12 @@ def rank_moves(
     endgame = min(until_full, depth) <= _ENDGAME
 
     effort = (_FINISHING if endgame else _BUILDING) if is_weighted(board) else _IN_ARRAYS
-    trunk = BoardBeam(board, effort.width, FOR_SCORE, fairness=effort.fairness)
+    if weights is not None:
+        require_evaluation(rules, "weights")
+    chosen = FOR_SCORE if weights is None else with_user_weights(FOR_SCORE, weights)
+    widest = _MOST_CELLS // (rules.width**2 * rules.height)
+    width = effort.width if width is None else whole_number("the beam width", width, 1, widest)
+    trunk = BoardBeam(board, width, chosen, fairness=effort.fairness)
     known_layers = [trunk.advance(pair) for pair in codes[:depth]]
     unknown = depth - len(known_layers)
     sample = lifelike_rollouts if endgame else steady_rollouts

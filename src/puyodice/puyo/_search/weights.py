@@ -9,16 +9,16 @@ Weights = dict[str, tuple[int, int]]
 # For the longest chain from a known queue, and for the best score from an unknown one.
 _TABLE = {
     # Puyos of one colour, on the board as it lies.
-    "stacked": ((50, 55), (68, 73)),  # one on another
-    "abreast": ((49, 53), (59, 64)),  # side by side
+    "vertical_links": ((50, 55), (68, 73)),  # one on another
+    "horizontal_links": ((49, 53), (59, 64)),  # side by side
     "triples": ((-2, 8), (10, 30)),  # groups of three
     "diagonal": ((5, 16), (-12, 10)),  # corner to corner
     "gapped": ((29, 11), (15, -4)),  # one cell apart in a column
     "lone": ((-37, -33), (-47, -23)),  # none of these
     "exposed": ((-29, -39), (-31, -45)),  # joined, and next to an empty cell
     # The same, of what is left when the best trigger has been fired.
-    "rest_stacked": ((20, 25), (32, 35)),
-    "rest_abreast": ((62, 42), (77, 59)),
+    "rest_vertical_links": ((20, 25), (32, 35)),
+    "rest_horizontal_links": ((62, 42), (77, 59)),
     "rest_triples": ((-1, 10), (29, 18)),
     "rest_diagonal": ((9, 9), (11, 9)),
     "rest_gapped": ((-24, 3), (-26, 3)),
@@ -36,15 +36,16 @@ _TABLE = {
     "bumpiness": ((-19, -10), (-17, -3)),  # differences between neighbours
     "wells": ((-58, -45), (-57, -62)),  # depths below both neighbours
     "walled_off": ((-43, -39), (-28, -2)),  # empty cells out of reach
-    "crowding": ((-31, -3), (-13, -10)),  # the last rows before death
+    "danger": ((-31, -3), (-13, -10)),  # the last rows before death
     # The best trigger.
-    "chain": ((394, 406), (407, 393)),
+    "trigger_chain": ((394, 406), (407, 393)),
+    "trigger_keys": ((0, 0), (0, 0)),  # the puyos that it needs
     "second_key": ((-30, -116), (-28, -130)),  # it needs a second puyo
     "third_key": ((-58, -43), (-21, -13)),
-    "trigger_row": ((74, 57), (112, 102)),
+    "trigger_height": ((74, 57), (112, 102)),
     "trigger_room": ((3, -8), (2, -9)),  # free cells beside it
     "trigger_at_wall": ((-4, 26), (-2, 33)),
-    "rest_puyos": ((2, 3), (-22, -40)),
+    "trigger_leftover": ((2, 3), (-22, -40)),
     "rest_bumpiness": ((-13, -5), (-8, -1)),
     "no_trigger": ((0, 0), (0, 0)),
     # Only for the shortlist.
@@ -69,10 +70,10 @@ _WITH_PLENTY = {
     "puyos": (-310, -200),
     "wells": (0, 35),
     "walled_off": (-80, -80),
-    "chain": (800, 560),
-    "trigger_row": (0, -30),
+    "trigger_chain": (800, 560),
+    "trigger_height": (0, -30),
     "trigger_at_wall": (0, -100),
-    "rest_puyos": (200, 140),
+    "trigger_leftover": (200, 140),
     "burn": (450, 450),
 }
 

@@ -16,12 +16,12 @@ include "evaluation.pxi"
 ENGINE = pd_engine(
     block=1, bytes=batch_bytes, pack=pack, unpack=unpack, copy_board=copy_board,
     set_column=set_column, heights=write_heights, hashes=write_hashes, resolve=resolve_batch,
-    resolve_cells=resolve_cells, legal=legal, step=play_moves, expand=expand,
-    drop_garbage=drop_garbage, triggers=find_triggers, field_chains=field_chains,
-    field_simulate=field_simulate, field_drop=field_drop,
+    resolve_in_place=resolve_in_place, resolve_cells=resolve_cells, legal=legal, step=play_moves,
+    expand=expand, drop_garbage=drop_garbage, triggers=find_triggers, field_chains=field_chains,
+    field_simulate=field_simulate, field_drop=field_drop, field_expand=field_expand,
 )
 SOLVER = pd_solver(1, node_size, make_node, read_node, expand_nodes)
-EVALUATOR = pd_evaluator(evaluate_statically, make_children, evaluate)
+EVALUATOR = pd_evaluator(evaluate_statically, make_children, evaluate, measure)
 
 
 cdef object first_fault(Rules rules, const uint8_t *cells, size_t count, bint settle):

@@ -43,6 +43,11 @@ cdef void resolve_batch(pd_batch batch, pd_outcomes out) noexcept nogil:
     resolve_cells(batch.rules, board_of(batch, 0), batch.count, False, out)
 
 
+cdef void resolve_in_place(pd_batch batch, pd_outcomes out) noexcept nogil:
+    out.finals = board_of(batch, 0)
+    resolve_batch(batch, out)
+
+
 cdef int pack(pd_batch to, const uint8_t *cells, int settle) noexcept nogil:
     cdef pd_outcomes unresolved = pd_outcomes(NULL, NULL, board_of(to, 0), NULL)
     return resolve_cells(to.rules, cells, to.count, settle, unresolved)
@@ -142,13 +147,16 @@ cdef int expand(
     cdef Flood flood
     cdef size_t board
     cdef int i
+    cdef pd_outcomes outcomes = out.outcomes
+    if out.packed:
+        outcomes.finals = <uint8_t *>out.packed
     start(&flood, batch.rules)
     for board in range(batch.count):
         pair = pd_pairs_from(pairs, board).codes
         for i in range(actions_of(batch, board, pairs, actions)):
             if out.made == out.room:
                 return False
-            play(&flood, board_of(batch, board), actions[i], pair, out.outcomes, out.made)
+            play(&flood, board_of(batch, board), actions[i], pair, outcomes, out.made)
             out.parents[out.made], out.actions[out.made] = first_parent + <int64_t>board, actions[i]
             out.made += 1
     return True
@@ -242,3 +250,26 @@ cdef void field_drop(Rules rules, puyodice_field *field, int column, int color) 
     pd_unpack_field(rules, field, cells)
     drop_puyos(rules, cells, column, color, 1)
     pd_pack_field(rules, cells, field)
+
+
+cdef int field_expand(
+    Rules rules, const puyodice_field *field, int pivot, int child, puyodice_child *children
+) noexcept nogil:
+    cdef uint8_t parent[PD_WIDTH * PD_HEIGHT]
+    cdef uint8_t cells[PD_WIDTH * PD_HEIGHT]
+    cdef uint8_t actions[PD_ACTIONS]
+    cdef uint8_t[2] pair = [<uint8_t>pivot, <uint8_t>child]
+    cdef puyodice_child *made
+    cdef pd_outcomes out
+    cdef Flood flood
+    pd_unpack_field(rules, field, parent)
+    cdef pd_batch one = pd_batch(&ENGINE, rules, &parent[0], 1)
+    cdef int count = actions_of(one, 0, pd_pairs(&pair[0], 0), actions), i
+    start(&flood, rules)
+    for i in range(count):
+        made = children + i
+        made.placement = actions[i]
+        out = pd_outcomes(&made.chains, &made.score, &cells[0], &made.dead)
+        play(&flood, parent, actions[i], pair, out, 0)
+        pd_pack_field(rules, cells, &made.field)
+    return count

@@ -3,8 +3,8 @@
 cdef extern from "puyo/beam/evaluator.h":
     enum:
         PD_STACKED, PD_ABREAST, PD_TRIPLES, PD_DIAGONAL, PD_GAPPED, PD_LONE, PD_EXPOSED
-        PD_REST_STACKED, PD_COLUMN_0, PD_PUYOS, PD_SPREAD, PD_BUMPINESS, PD_WELLS, PD_WALLED_OFF
-        PD_CROWDING, PD_CHAIN, PD_SECOND_KEY, PD_THIRD_KEY, PD_TRIGGER_ROW, PD_TRIGGER_ROOM
+        PD_REST_STACKED, PD_PUYOS, PD_SPREAD, PD_BUMPINESS, PD_WELLS, PD_WALLED_OFF
+        PD_DANGER, PD_CHAIN, PD_KEYS, PD_SECOND_KEY, PD_THIRD_KEY, PD_TRIGGER_ROW, PD_TRIGGER_ROOM
         PD_TRIGGER_AT_WALL, PD_REST_PUYOS, PD_REST_BUMPINESS, PD_ON_TRIGGER, PD_BESIDE_TRIGGER
 
 cdef struct Surface:
@@ -77,7 +77,7 @@ cdef int value_of_board(const pd_evaluation *how, const Flood *flood, Surface *t
         value + top.puyos * weights[PD_PUYOS] + spread // 64 * weights[PD_SPREAD]
         + top.bumpiness * weights[PD_BUMPINESS]
         + max(top.heights[pd_spawn_column(rules)] + 2 - pd_death_row(rules), 0)
-        * weights[PD_CROWDING]
+        * weights[PD_DANGER]
     )
 
 
@@ -141,6 +141,7 @@ cdef uint32_t try_trigger(
     value += (
         flood.steps * weights[PD_CHAIN] + (column in (0, last)) * weights[PD_TRIGGER_AT_WALL]
         + height * weights[PD_TRIGGER_ROW] + room * weights[PD_TRIGGER_ROOM]
+        + keys * weights[PD_KEYS]
         + (keys > 1) * weights[PD_SECOND_KEY] + (keys > 2) * weights[PD_THIRD_KEY]
         + rest.puyos * weights[PD_REST_PUYOS] + rest.bumpiness * weights[PD_REST_BUMPINESS]
     )
@@ -170,3 +171,22 @@ cdef void evaluate(
                 triggers[board] = max(
                     triggers[board], try_trigger(how, &flood, cells, top.heights, column, color)
                 )
+
+
+cdef void measure(
+    const pd_evaluation *how, pd_batch batch, uint16_t *counts, size_t stride
+) noexcept nogil:
+    """A count is the value that a weight of 1 gives alone."""
+    cdef pd_evaluation alone = how[0]
+    cdef size_t board
+    cdef int weight
+    cdef Surface top
+    cdef Flood flood
+    start(&flood, &how.rules)
+    memset(alone.weights, 0, sizeof(alone.weights))
+    for board in range(batch.count):
+        load(&flood, board_of(batch, board), False)
+        for weight in range(PD_REST_STACKED):
+            alone.weights[weight] = 1
+            counts[weight * stride + board] = <uint16_t>value_of_board(&alone, &flood, &top)
+            alone.weights[weight] = 0

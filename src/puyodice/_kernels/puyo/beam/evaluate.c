@@ -5,13 +5,20 @@
 #ifdef LANES
 #include "triggers.h"
 
-/* Adds the value of the links and the shape, and finds on the way what the trials need. */
-static void add_value(lanes *sum, const pd_evaluation *how, const boards *b, const pops *s,
+/* Also finds what the trials need. */
+static void count_all(lanes *counts, const pd_evaluation *how, const boards *b, const pops *s,
                       surface *top, reach *reached) {
     find_surface(top, b, how->rules.width);
     find_reach(reached, &how->rules, b);
-    add_links(sum, how, b, s, how->weights + PD_STACKED);
-    add_shape(sum, how, top, reached);
+    count_links(counts, how, b, s);
+    count_shape(counts, &how->rules, top, reached);
+}
+
+static void add_value(lanes *sum, const pd_evaluation *how, const boards *b, const pops *s,
+                      surface *top, reach *reached) {
+    lanes counts[PD_BOARD_WEIGHTS];
+    count_all(counts, how, b, s, top, reached);
+    *sum = all_weighed(*sum, counts, how->weights, PD_BOARD_WEIGHTS);
 }
 
 static void evaluate_statically(const pd_evaluation *how, pd_batch parents,
@@ -36,10 +43,11 @@ static void evaluate_statically(const pd_evaluation *how, pd_batch parents,
             lanes value = lanes_load(inherited + first);
             value = weighed(value, one_if_any(where(aim, used)), how->weights[PD_ON_TRIGGER]);
             value = weighed(value, one_if_any(where(aim, beside)), how->weights[PD_BESIDE_TRIGGER]);
-            const undo landed = drop_pair(&b, action, colors, all_rows(rules));
+            undo landed;
+            drop_pair(&landed, &b, action, colors, all_rows(rules));
             find_groups(&s, &b, how, &standing);
             add_value(&value, how, &b, &s, &top, &reached);
-            take_back(landed);
+            take_back(&landed);
 
             const lanes popping = above(in_any_column(s.seeds), 0);
             const lanes alive = lanes_or(popping, reached.open[pd_spawn_column(rules)]);
@@ -72,7 +80,7 @@ static void evaluate(const pd_evaluation *how, pd_batch batch, uint16_t *values,
     PD_ALIGNED trials all;
     all.running_count = all.ended_count = 0;
     all.how = how, all.triggers = triggers;
-    memset(triggers, 0, batch.count * sizeof *triggers);
+    memset(triggers, 0, (batch.count + LANES - 1) / LANES * LANES * sizeof *triggers);
     for (size_t first = 0; first < batch.count; first += LANES) {
         lanes value = lanes_splat(PD_PLAIN_BOARD);
         reach reached;
@@ -95,6 +103,22 @@ static void evaluate(const pd_evaluation *how, pd_batch batch, uint16_t *values,
     judge_ended(&all);
 }
 
-const pd_evaluator PD_TABLE(pd_evaluator) = {evaluate_statically, make_children, evaluate};
+static void measure(const pd_evaluation *how, pd_batch batch, uint16_t *out, size_t stride) {
+    const lanes standing = NO_LANES;
+    for (size_t first = 0; first < batch.count; first += LANES) {
+        lanes counts[PD_BOARD_WEIGHTS];
+        reach reached;
+        surface top;
+        boards b;
+        pops s;
+        load_boards(&b, batch.boards, first);
+        find_groups(&s, &b, how, &standing);
+        count_all(counts, how, &b, &s, &top, &reached);
+        for (size_t i = 0; i < PD_BOARD_WEIGHTS; i++)
+            lanes_store(out + i * stride + first, counts[i]);
+    }
+}
+
+const pd_evaluator PD_TABLE(pd_evaluator) = {evaluate_statically, make_children, evaluate, measure};
 #endif
 #include "backends/end.h"

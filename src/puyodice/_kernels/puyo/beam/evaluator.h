@@ -3,27 +3,29 @@
 #pragma once
 #include "puyo/engine.h"
 
-/* What is weighed. puyo/_search/weights.py explains each by its name. The two runs of links, and
- * the columns, are also read by their offsets. */
-#define PD_EACH_WEIGHT(X)                                                                      \
-    PD_EACH_LINK(X, PD_, "") PD_EACH_LINK(X, PD_REST_, "rest_")                                \
-    X(PD_COLUMN_0, "column_0") X(PD_COLUMN_1, "column_1") X(PD_COLUMN_2, "column_2")           \
-    X(PD_COLUMN_3, "column_3") X(PD_COLUMN_4, "column_4") X(PD_COLUMN_5, "column_5")           \
-    X(PD_PUYOS, "puyos") X(PD_SPREAD, "spread") X(PD_BUMPINESS, "bumpiness")                   \
-    X(PD_WELLS, "wells") X(PD_WALLED_OFF, "walled_off") X(PD_CROWDING, "crowding")             \
-    X(PD_CHAIN, "chain") X(PD_SECOND_KEY, "second_key") X(PD_THIRD_KEY, "third_key")           \
-    X(PD_TRIGGER_ROW, "trigger_row") X(PD_TRIGGER_ROOM, "trigger_room")                        \
-    X(PD_TRIGGER_AT_WALL, "trigger_at_wall") X(PD_REST_PUYOS, "rest_puyos")                    \
-    X(PD_REST_BUMPINESS, "rest_bumpiness") X(PD_NO_TRIGGER, "no_trigger")                      \
-    X(PD_INHERITED, "inherited") X(PD_ON_TRIGGER, "on_trigger")                                \
+/* What is weighed: a board's links and shape; its best trigger, with the links of what that leaves;
+ * and a move. puyo/_search/weights.py explains each by its name. */
+#define PD_EACH_WEIGHT(X)                                                                       \
+    PD_EACH_LINK(X, PD_, "")                                                                    \
+    X(PD_COLUMN_0, "column_0") X(PD_COLUMN_1, "column_1") X(PD_COLUMN_2, "column_2")            \
+    X(PD_COLUMN_3, "column_3") X(PD_COLUMN_4, "column_4") X(PD_COLUMN_5, "column_5")            \
+    X(PD_PUYOS, "puyos") X(PD_SPREAD, "spread") X(PD_BUMPINESS, "bumpiness")                    \
+    X(PD_WELLS, "wells") X(PD_WALLED_OFF, "walled_off") X(PD_DANGER, "danger")                \
+    PD_EACH_LINK(X, PD_REST_, "rest_")                                                          \
+    X(PD_CHAIN, "trigger_chain") X(PD_KEYS, "trigger_keys") X(PD_SECOND_KEY, "second_key")      \
+    X(PD_THIRD_KEY, "third_key") X(PD_TRIGGER_ROW, "trigger_height")                            \
+    X(PD_TRIGGER_ROOM, "trigger_room") X(PD_TRIGGER_AT_WALL, "trigger_at_wall")                 \
+    X(PD_REST_PUYOS, "trigger_leftover") X(PD_REST_BUMPINESS, "rest_bumpiness")                 \
+    X(PD_NO_TRIGGER, "no_trigger") X(PD_INHERITED, "inherited") X(PD_ON_TRIGGER, "on_trigger")  \
     X(PD_BESIDE_TRIGGER, "beside_trigger") X(PD_BURN, "burn")
 
-#define PD_EACH_LINK(X, OF, of)                                                                \
-    X(OF##STACKED, of "stacked") X(OF##ABREAST, of "abreast") X(OF##TRIPLES, of "triples")     \
-    X(OF##DIAGONAL, of "diagonal") X(OF##GAPPED, of "gapped") X(OF##LONE, of "lone")           \
-    X(OF##EXPOSED, of "exposed")
+#define PD_EACH_LINK(X, OF, of)                                                                 \
+    X(OF##STACKED, of "vertical_links") X(OF##ABREAST, of "horizontal_links")                   \
+    X(OF##TRIPLES, of "triples") X(OF##DIAGONAL, of "diagonal") X(OF##GAPPED, of "gapped")      \
+    X(OF##LONE, of "lone") X(OF##EXPOSED, of "exposed")
 
-enum { PD_EACH_WEIGHT(PD_CONSTANT) PD_WEIGHTS, PD_LINKS = PD_REST_STACKED };
+enum { PD_EACH_WEIGHT(PD_CONSTANT) PD_WEIGHTS };
+enum { PD_LINKS = PD_COLUMN_0, PD_BOARD_WEIGHTS = PD_REST_STACKED };
 PD_UNUSED static const char *const PD_WEIGHT_NAMES[] = {PD_EACH_WEIGHT(PD_NAME)};
 
 enum {
@@ -66,6 +68,9 @@ typedef struct {
      * dead; and its best trigger as value << 16 | chain << 3 | column, or 0. Both have room for
      * whole blocks. */
     void (*evaluate)(const pd_evaluation *, pd_batch, uint16_t *values, uint32_t *triggers);
+    /* Writes what each of the first PD_BOARD_WEIGHTS weighs at `counts[weight * stride + board]`,
+     * with room for whole blocks. */
+    void (*measure)(const pd_evaluation *, pd_batch, uint16_t *counts, size_t stride);
 } pd_evaluator;
 
 PD_DECLARE_TABLES(pd_evaluator)

@@ -1,4 +1,4 @@
-/* The value of a board as it lies: its links and its shape. One board in each lane. */
+/* What is counted on a board as it lies: its links and its shape. One board in each lane. */
 #pragma once
 #include "evaluator.h"
 #include "puyo/vector/placing.h"
@@ -16,10 +16,14 @@ PD_INLINE column lifted(column c) {
     return c;
 }
 
-static void add_links(lanes *sum, const pd_evaluation *how, const boards *b, const pops *s,
-                      const int *weights) {
+PD_INLINE lanes all_weighed(lanes sum, const lanes *counts, const int *weights, int length) {
+    for (int i = 0; i < length; i++) sum = weighed(sum, counts[i], weights[i]);
+    return sum;
+}
+
+static void count_links(lanes *counts, const pd_evaluation *how, const boards *b, const pops *s) {
     const row_masks masks = masks_for(&how->rules);
-    lanes found[PD_LINKS][PD_WIDTH], from_left = NO_LANES, total = *sum;
+    lanes found[PD_LINKS][PD_WIDTH], from_left = NO_LANES;
     for (int c = 0; c < PD_WIDTH; c++) {
         const column here = b->column[c], up = lifted(here);
         const lanes cells = poppable(here, masks, 0), linked = with_an_edge(s->edges[c]);
@@ -43,9 +47,7 @@ static void add_links(lanes *sum, const pd_evaluation *how, const boards *b, con
         found[PD_LONE][c] = lanes_without(cells, any_of(linked, near, diagonal));
         found[PD_EXPOSED][c] = lanes_without(linked, covered);
     }
-    for (int link = 0; link < PD_LINKS; link++)
-        total = weighed(total, count_cells(found[link]), weights[link]);
-    *sum = total;
+    for (int link = 0; link < PD_LINKS; link++) counts[link] = count_cells(found[link]);
 }
 
 typedef struct {
@@ -62,13 +64,12 @@ static void find_surface(surface *top, const boards *b, int width) {
         top->bumpiness = lanes_add(top->bumpiness, apart(top->height[c], top->height[c - 1]));
 }
 
-static void add_shape(lanes *sum, const pd_evaluation *how, const surface *top,
-                      const reach *reached) {
-    const puyodice_rules *rules = &how->rules;
-    const int *weights = how->weights, width = rules->width;
-    const int visible = rules->height - rules->hidden;
+static void count_shape(lanes *counts, const puyodice_rules *rules, const surface *top,
+                        const reach *reached) {
+    const int width = rules->width;
     const lanes *height = top->height, wall = lanes_splat(PD_HEIGHT);
-    lanes total = *sum, spread = NO_LANES, wells = NO_LANES, walled_off = NO_LANES;
+    const lanes near_death = lanes_add(height[pd_spawn_column(rules)], lanes_splat(2));
+    lanes spread = NO_LANES, wells = NO_LANES, walled_off = NO_LANES;
     for (int c = 0; c < width; c++) {
         const lanes off_mean = apart(lanes_mul(height[c], lanes_splat(width)), top->puyos);
         const lanes rim = lanes_min(c ? height[c - 1] : wall, c + 1 < width ? height[c + 1] : wall);
@@ -76,13 +77,10 @@ static void add_shape(lanes *sum, const pd_evaluation *how, const surface *top,
         spread = lanes_add(spread, lanes_mul(off_mean, off_mean));
         wells = lanes_add(wells, excess(rim, height[c]));
         walled_off = lanes_add(walled_off, lanes_without(room, reached->open[c]));
-        total = weighed(total, height[c], weights[PD_COLUMN_0 + c]);
     }
-    total = weighed(total, top->puyos, weights[PD_PUYOS]);
-    total = weighed(total, lanes_shr(spread, 6), weights[PD_SPREAD]);
-    total = weighed(total, top->bumpiness, weights[PD_BUMPINESS]);
-    total = weighed(total, wells, weights[PD_WELLS]);
-    total = weighed(total, walled_off, weights[PD_WALLED_OFF]);
-    const lanes near_death = lanes_add(height[pd_spawn_column(rules)], lanes_splat(3));
-    *sum = weighed(total, excess(near_death, lanes_splat(visible)), weights[PD_CROWDING]);
+    EACH_COLUMN(c) counts[PD_COLUMN_0 + c] = c < width ? height[c] : NO_LANES;
+    counts[PD_PUYOS] = top->puyos, counts[PD_BUMPINESS] = top->bumpiness;
+    counts[PD_SPREAD] = lanes_shr(spread, 6);
+    counts[PD_WELLS] = wells, counts[PD_WALLED_OFF] = walled_off;
+    counts[PD_DANGER] = excess(near_death, lanes_splat(pd_death_row(rules)));
 }

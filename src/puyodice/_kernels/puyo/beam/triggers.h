@@ -44,6 +44,7 @@ static void judge_ended(trials *all) {
     lanes_store(ended->value + all->ended_count, lanes_splat(PD_PLAIN_TRIGGER));
     for (size_t first = 0; first < all->ended_count; first += LANES) {
         tagged t;
+        lanes links[PD_LINKS];
         surface top;
         pops s;
         load_pooled(&t, ended, first);
@@ -52,7 +53,8 @@ static void judge_ended(trials *all) {
         t.value = weighed(t.value, t.steps, weights[PD_CHAIN]);
         t.value = weighed(t.value, top.puyos, weights[PD_REST_PUYOS]);
         t.value = weighed(t.value, top.bumpiness, weights[PD_REST_BUMPINESS]);
-        add_links(&t.value, how, &t.boards, &s, weights + PD_REST_STACKED);
+        count_links(links, how, &t.boards, &s);
+        t.value = all_weighed(t.value, links, weights + PD_REST_STACKED, PD_LINKS);
         lanes_store(ended->value + first, t.value);
     }
     for (size_t i = 0; i < all->ended_count; i++) {
@@ -95,10 +97,11 @@ PD_INLINE lanes cells_to_fill(at_least stacks, lanes bottom, lanes visible, int 
     return all_of(cells, fits, above(lanes_and(pops_from, bottom), 0));
 }
 
-/* The value of a trigger for where it is alone. */
+/* The value of a trigger of one key, for where it is alone. */
 PD_INLINE lanes value_of_place(const pd_evaluation *how, const surface *top, int c) {
     const int *weights = how->weights, last = how->rules.width - 1;
-    const int plain = PD_PLAIN_TRIGGER + (c == 0 || c == last) * weights[PD_TRIGGER_AT_WALL];
+    const int at_wall = (c == 0 || c == last) * weights[PD_TRIGGER_AT_WALL];
+    const int plain = PD_PLAIN_TRIGGER + weights[PD_KEYS] + at_wall;
     const lanes key_row = lanes_add(top->height[c], lanes_splat(1));
     lanes room = NO_LANES;
     for (int side = c - 1; side <= c + 1; side += 2)
@@ -114,6 +117,8 @@ static void start_trials(trials *all, tagged *t, const pops *s, const surface *t
     const pd_evaluation *how = all->how;
     const int width = how->rules.width;
     const lanes visible = masks_for(&how->rules).visible, number = lanes_shl(t->index, 3);
+    const int second_key = how->weights[PD_KEYS] + how->weights[PD_SECOND_KEY];
+    const int third_key = how->weights[PD_KEYS] + how->weights[PD_THIRD_KEY];
     lanes places[PD_WIDTH];
     at_least sizes[PD_WIDTH];
     color_groups groups;
@@ -122,10 +127,11 @@ static void start_trials(trials *all, tagged *t, const pops *s, const surface *t
     t->steps = NO_LANES;
     for (int color = 1; color <= how->rules.colors; color++) {
         if (!how->keys[color]) continue;
-        find_color_groups(&groups, sizes, &t->boards, color);
+        find_color_groups(&groups, sizes, &t->boards, all_of_color(color));
         for (int c = 0; c < width; c++) {
             column *target = &t->boards.column[c];
-            const column before = *target;
+            column before;
+            copy_column(&before, target);
             const lanes bottom = lanes_and(carried(occupied(before)), reached->open[c]);
             const at_least stacks = popping_stacks(&groups, c);
             const lanes cells = cells_to_fill(stacks, bottom, visible, how->keys[color]);
@@ -135,10 +141,10 @@ static void start_trials(trials *all, tagged *t, const pops *s, const surface *t
             const lanes third = lanes_and(second, raised(second));
             EACH_PLANE(p) if (color >> p & 1) target->plane[p] = lanes_or(before.plane[p], cells);
             t->index = lanes_or(number, lanes_splat(c));
-            t->value = weighed(places[c], one_if_any(second), how->weights[PD_SECOND_KEY]);
-            t->value = weighed(t->value, one_if_any(third), how->weights[PD_THIRD_KEY]);
+            t->value = weighed(places[c], one_if_any(second), second_key);
+            t->value = weighed(t->value, one_if_any(third), third_key);
             all->running_count = append(&all->running, all->running_count, t, chosen, WITH_VALUE);
-            *target = before;
+            copy_column(target, &before);
             while (all->running_count >= TRIALS) run_trials(all);
         }
     }

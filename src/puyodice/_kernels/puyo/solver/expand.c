@@ -7,7 +7,6 @@
 #include "bounds.h"
 #include "node.h"
 #include "puyo/vector/contacts.h"
-#include "puyo/vector/placing.h"
 
 enum { WORK_OF_A_CHILD = 25 };
 
@@ -93,67 +92,29 @@ PD_APART void step_pool(expander *x) {
     x->waiting = living;
 }
 
-/* For each column, the cells where one new puyo of a colour would pop, or would with one more. */
-typedef struct {
-    at_least joining[PD_WIDTH];
-    lanes stack_of_two[PD_WIDTH];
-} color_contacts;
-
-PD_APART void find_contacts(color_contacts *of, const boards *b, const at_least *sizes, int color) {
-    color_groups groups;
-    find_color_groups(&groups, sizes, b, color);
-    for (int c = 0; c < PD_WIDTH; c++) {
-        of->joining[c] = contacts(&groups, c);
-        of->stack_of_two[c] = popping_stacks(&groups, c).two;
-    }
-}
-
-/* Not zero where the pair may pop. `of` has the pivot's contacts and the child's. */
-PD_INLINE lanes may_pop(const boards *b, int action, const color_contacts *const *of) {
-    const pd_drops drops = pd_drops_for(action, 0, 1);
-    const int one = drops.columns[0], other = drops.columns[1];
-    const at_least first = of[drops.colors[0]]->joining[one];
-    const at_least second = of[drops.colors[1]]->joining[other];
-    const lanes low = carried(occupied(b->column[one]));
-    const lanes high = one == other ? raised(low) : carried(occupied(b->column[other]));
-    const lanes alone = or_and(lanes_and(low, first.three), high, second.three);
-    if (of[0] != of[1]) return alone;
-    if (one == other) return or_and(alone, low, of[0]->stack_of_two[one]);
-    /* Two of a colour need two more. Unless they touch each other, both must touch those. */
-    const lanes touch = above(lanes_and(low, high), 0);
-    const lanes either = above(or_and(lanes_and(low, first.two), high, second.two), 0);
-    const lanes both = above(lanes_min(lanes_and(low, first.one), lanes_and(high, second.one)), 0);
-    return lanes_or(alone, where(majority(touch, either, both), 1));
-}
-
 PD_APART void expand_lanes(expander *x, const pd_turn *turn, size_t first) {
     const pd_expansion *const nodes = x->nodes;
     const lanes rows = all_rows(x->rules), real = in_first_lanes(nodes->count - first);
     const column colors[2] = {all_of_color(turn->pivot), all_of_color(turn->child)};
-    color_contacts of_pivot, of_child;
-    const color_contacts *const of[2] = {&of_pivot,
-                                         turn->child == turn->pivot ? &of_pivot : &of_child};
-    at_least sizes[PD_WIDTH];
+    pair_contacts touching;
     reach reachable;
     tagged t;
-    pops s;
     read_nodes(&t, nodes->parents + first * NODE_SIZE);
     t.steps = NO_LANES;
     for (int c = 0; c < x->rules->width; c++)
         for (int i = 0; i < turn->garbage[c]; i++) drop_puyo(&t.boards.column[c], PD_GARBAGE, rows);
     find_reach(&reachable, x->rules, &t.boards);
-    find_pops(&s, &t.boards, NO_LANES, masks_for(x->rules), 0);
-    find_group_sizes(sizes, &s, masks_for(x->rules).visible);
-    find_contacts(&of_pivot, &t.boards, sizes, turn->pivot);
-    if (of[1] != of[0]) find_contacts(&of_child, &t.boards, sizes, turn->child);
+    find_pair_contacts(&touching, &t.boards, colors, masks_for(x->rules));
+    /* Only the first board may meet the goal without the pair's help. */
+    touching.unstable = lanes_splat(turn->is_first);
 
     for (size_t move = 0; move < turn->moves; move++) {
         const size_t index = move * nodes->stride + first;
         const int action = turn->actions[move];
         const lanes legal = lanes_and(real, can_place(&reachable, action));
-        const lanes unsure =
-            lanes_and(legal, turn->is_first ? lanes_splat(1) : may_pop(&t.boards, action, of));
-        const undo landed = drop_pair(&t.boards, action, colors, rows);
+        const lanes unsure = lanes_and(legal, may_pop(&touching, &t.boards, action));
+        undo landed;
+        drop_pair(&landed, &t.boards, action, colors, rows);
         lanes open = NO_LANES;
         if (nodes->children) {
             open = still_open(x, &t.boards, lanes_and(legal, where_zero(unsure)));
@@ -165,7 +126,7 @@ PD_APART void expand_lanes(expander *x, const pd_turn *turn, size_t first) {
             x->waiting = append(&x->pool, x->waiting, &t, lanes_nonzero(unsure), WITH_VALUE);
             while (x->waiting > POOL - LANES) step_pool(x);
         }
-        take_back(landed);
+        take_back(&landed);
     }
 }
 

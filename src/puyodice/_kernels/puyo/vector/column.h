@@ -26,6 +26,11 @@ PD_INLINE row_masks masks_for(const puyodice_rules *rules) {
     return masks;
 }
 
+/* GCC copies a struct in halves of vectors, and a load of a whole one then waits for both. */
+PD_INLINE void copy_column(column *to, const column *from) {
+    EACH_PLANE(p) to->plane[p] = from->plane[p];
+}
+
 PD_INLINE lanes occupied(column c) { return any_of(c.plane[0], c.plane[1], c.plane[2]); }
 PD_INLINE lanes garbage_in(column c) { return all_of(c.plane[0], c.plane[1], c.plane[2]); }
 

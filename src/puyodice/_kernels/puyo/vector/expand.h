@@ -1,12 +1,37 @@
-/* Every child of each board. All are written as they land, by copying their parent's cells; the
- * few that pop are then resolved, and written again. */
+/* Every child of each board. All are written as they land, a parent at a time. The few that may
+ * pop are then resolved, a vector of parents at a time, and written again. */
 #pragma once
+#include "contacts.h"
 #include "moves.h"
 
 enum {
     PARENTS_AT_ONCE = 1024, /* Their children are numbered in a lane. */
     PADDED_SIZE = 80        /* A copy of this size is a few whole vectors. */
 };
+
+/* Where the puyos land under a set of actions. Most parents share one of two sets. */
+typedef struct {
+    uint32_t set;
+    size_t count;
+    uint8_t actions[PD_BLOCK];
+    /* For each action's pivot and child: 2 * the column, plus 1 if it lies on the other. */
+    uint8_t places[2][PD_ACTIONS];
+    /* The same by column, as 1, 2 or 0. The actions start at LANES, between zeros. */
+    uint16_t levels[2][PD_WIDTH][PD_ACTIONS + 2 * LANES];
+} plan;
+
+PD_APART void make_plan(plan *to, uint32_t set, int has_levels) {
+    if (has_levels) memset(to->levels, 0, sizeof to->levels);
+    for (to->set = set, to->count = 0; set; set &= set - 1, to->count++) {
+        const pd_drops drops = pd_drops_for(pd_lowest_bit(set), 0, 1);
+        to->actions[to->count] = (uint8_t)pd_lowest_bit(set);
+        PD_UNROLL for (int i = 0; i < 2; i++) {
+            const int c = drops.columns[i], is_upper = i && c == drops.columns[0];
+            to->places[drops.colors[i]][to->count] = (uint8_t)(2 * c + is_upper);
+            to->levels[drops.colors[i]][c][LANES + to->count] = (uint16_t)(1 + is_upper);
+        }
+    }
+}
 
 /* A vector of parents, as scalar code reads them. */
 typedef struct {
@@ -15,8 +40,7 @@ typedef struct {
     uint16_t heights[PD_WIDTH][LANES];
 } parent_lanes;
 
-PD_INLINE void spill_parents(parent_lanes *to, const puyodice_rules *rules, const boards *b,
-                             const lanes *allowed, size_t count) {
+PD_INLINE void spill_parents(parent_lanes *to, const boards *b, const lanes *allowed) {
     for (int half = 0; half < 2; half++) {
         lanes bits = NO_LANES;
         PD_UNROLL for (int i = 0; i < PD_ACTIONS / 2; i++)
@@ -24,73 +48,142 @@ PD_INLINE void spill_parents(parent_lanes *to, const puyodice_rules *rules, cons
         lanes_store(to->actions[half], bits);
     }
     EACH_COLUMN(c) lanes_store(to->heights[c], lanes_popcount(occupied(b->column[c])));
-    scatter_boards(rules, b, LANE_INDEX, count, to->cells);
 }
 
-/* Returns 0 if the room is too little. */
-PD_INLINE int add_children(pd_children *out, const puyodice_rules *rules, const parent_lanes *from,
-                           size_t lane, const uint8_t *pair, int64_t number) {
-    const pd_children to = *out;
-    const size_t size = pd_cells(rules);
-    const int width = rules->width, death = pd_death_cell(rules);
+PD_INLINE void write_cells(const pd_children *out, const puyodice_rules *rules, const plan *moves,
+                           const parent_lanes *from, size_t lane, const uint8_t *pair) {
+    const size_t size = pd_cells(rules), count = moves->count;
     const uint8_t *const parent = from->cells + lane * size, pivot = pair[0], partner = pair[1];
-    const uint32_t actions =
-        from->actions[0][lane] | (uint32_t)from->actions[1][lane] << PD_ACTIONS / 2;
-    const size_t end = to.made + pd_count_bits(actions);
-    if (end > to.room) return 0;
-    /* A padded copy runs into the next children's place. */
-    const int padded = (to.room - end) * size >= PADDED_SIZE;
-    uint8_t *child = to.outcomes.finals + to.made * size;
-    lanes head[64 / sizeof(lanes)];
-    int free[PD_WIDTH];
-    size_t i = to.made;
-    memcpy(head, parent, 64);
-    EACH_COLUMN(c) free[c] = pd_cell_at(rules, c, from->heights[c][lane]);
-    PD_UNROLL for (int action = 0; action < PD_ACTIONS; action++) {
-        const pd_drops drops = pd_drops_for(action, pivot, partner);
-        const int one = drops.columns[0], other = drops.columns[1];
-        if (other < 0 || other >= PD_WIDTH || !(actions >> action & 1)) continue;
-        const int first = free[one], second = one == other ? first - width : free[other];
-        if (padded) {
-            PD_UNROLL for (size_t v = 0; v < 64 / sizeof(lanes); v++)
-                memcpy(child + v * sizeof(lanes), head + v, sizeof(lanes));
-            memcpy(child + 64, parent + 64, PADDED_SIZE - 64);
-        } else {
-            memcpy(child, parent, size);
-        }
-        if (first >= 0) child[first] = (uint8_t)drops.colors[0];
-        if (second >= 0) child[second] = (uint8_t)drops.colors[1];
-        to.outcomes.dead[i] = first == death || second == death;
-        to.parents[i] = number, to.actions[i] = (uint8_t)action;
-        child += size, i++;
+    uint8_t *child = out->outcomes.finals + out->made * size;
+    int free[2 * PD_WIDTH];
+    EACH_COLUMN(c) {
+        free[2 * c] = pd_cell_at(rules, c, from->heights[c][lane]);
+        free[2 * c + 1] = free[2 * c] - rules->width;
     }
-    out->made = end;
-    return 1;
+    /* A padded copy runs into the next children's place. */
+    if ((out->room - out->made - count) * size >= PADDED_SIZE) {
+        lanes head[64 / sizeof(lanes)];
+        memcpy(head, parent, 64);
+        for (size_t i = 0; i < count; i++) {
+            PD_UNROLL for (size_t v = 0; v < 64 / sizeof(lanes); v++)
+                memcpy(child + i * size + v * sizeof(lanes), head + v, sizeof(lanes));
+            memcpy(child + i * size + 64, parent + 64, PADDED_SIZE - 64);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) memcpy(child + i * size, parent, size);
+    }
+    for (size_t i = 0; i < count; i++, child += size) {
+        const int first = free[moves->places[0][i]], second = free[moves->places[1][i]];
+        if (first >= 0) child[first] = pivot;
+        if (second >= 0) child[second] = partner;
+    }
+}
+
+/* Fills the vector at `to`, whose first `kept` lanes stay, with the children from action number
+ * `first - LANES` on. */
+PD_INLINE void land_by_plan(uint16_t *to, size_t kept, const uint16_t *parent, const plan *moves,
+                            size_t first, const column *colors) {
+    const lanes older = in_first_lanes(kept);
+    EACH_COLUMN(c) {
+        column here;
+        EACH_PLANE(p) here.plane[p] = lanes_splat(parent[(c * PD_PLANES + p) * PD_BLOCK]);
+        const lanes top = carried(occupied(here));
+        PD_UNROLL for (int i = 0; i < 2; i++) {
+            const lanes cell = lanes_mul(top, lanes_load(moves->levels[i][c] + first));
+            EACH_PLANE(p) here.plane[p] = or_and(here.plane[p], cell, colors[i].plane[p]);
+        }
+        EACH_PLANE(p) {
+            uint16_t *const plane = to + (c * PD_PLANES + p) * PD_BLOCK;
+            if (kept) here.plane[p] = choose_first_if(lanes_load(plane), here.plane[p], older);
+            lanes_store(plane, here.plane[p]);
+        }
+    }
+}
+
+/* Other threads may own the lanes before `owned` and past the room, so those are not touched. */
+PD_INLINE void write_packed(const pd_children *out, size_t owned, pd_batch parents, size_t board,
+                            const plan *moves, const uint8_t *pair) {
+    const uint16_t *const parent = &PD_WORD(parents.boards, board, 0, 0);
+    const size_t made = out->made, end = made + moves->count;
+    const unsigned rows = (1u << parents.rules->height) - 1;
+    column colors[2];
+    for (int i = 0; i < 2; i++)
+        EACH_PLANE(p) colors[i].plane[p] = lanes_splat(rows * (pair[i] >> p & 1));
+    for (size_t at = made - made % LANES; at < end; at += LANES) {
+        const size_t kept = at < made ? made - at : 0, first = LANES + at - made;
+        uint16_t *const to = &PD_WORD(out->packed, at, 0, 0);
+        pd_block apart;
+        if (at < owned || at + LANES > out->room) {
+            land_by_plan((uint16_t *)&apart, 0, parent, moves, first, colors);
+            for (size_t lane = kept; lane < pd_least(end - at, LANES); lane++)
+                pd_copy_board(out->packed, at + lane, &apart, lane);
+        } else if (kept) {
+            land_by_plan(to, kept, parent, moves, first, colors);
+        } else {
+            land_by_plan(to, 0, parent, moves, first, colors);
+        }
+    }
+}
+
+/* `below_death` counts the free cells under the one that ends the game. */
+PD_INLINE void write_labels(const pd_children *out, const plan *moves, int64_t parent, int spawn,
+                            int below_death) {
+    const size_t count = moves->count;
+    int64_t *const parents = out->parents + out->made;
+    uint8_t *const actions = out->actions + out->made, *const dead = out->outcomes.dead + out->made;
+    if (out->made + PD_ACTIONS <= out->room) { /* Loops of a known length are whole vectors. */
+        PD_UNROLL for (size_t i = 0; i < PD_ACTIONS; i++) parents[i] = parent;
+        memcpy(actions, moves->actions, PD_ACTIONS), memset(dead, 0, PD_ACTIONS);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            parents[i] = parent, actions[i] = moves->actions[i], dead[i] = 0;
+    }
+    for (size_t i = 0; below_death < 2 && i < count; i++) {
+        const int deadly = 2 * spawn + below_death;
+        dead[i] = moves->places[0][i] == deadly || moves->places[1][i] == deadly;
+    }
 }
 
 /* `t->index` starts as each parent's first child. */
-PD_INLINE void resolve_children(resolver *job, tagged *t, const lanes *allowed, pair_lanes pair,
-                                uint32_t real) {
-    const column colors[2] = {spread_color(pair.pivot), spread_color(pair.child)};
+PD_APART void resolve_children(resolver *job, tagged *t, const lanes *allowed,
+                               const pair_lanes *pair, uint32_t real) {
+    const column colors[2] = {spread_color(pair->pivot), spread_color(pair->child)};
+    pair_contacts touching;
+    find_pair_contacts(&touching, &t->boards, colors, masks_for(job->rules));
     t->steps = t->value = NO_LANES;
+    /* All are known before the first branch on one, so that a wrong guess costs little. */
+    uint32_t unsure[PD_ACTIONS] = {0};
+    PD_UNROLL for (int action = 0; action < PD_ACTIONS; action++) {
+        if (pd_child_column(action) < 0 || pd_child_column(action) >= PD_WIDTH) continue;
+        const lanes popping = may_pop(&touching, &t->boards, action);
+        unsure[action] = real & lanes_nonzero(lanes_and(allowed[action], popping));
+    }
     for (int action = 0; action < PD_ACTIONS; action++) {
-        const uint32_t wanted = real & lanes_set(allowed[action]);
-        if (!wanted) continue;
-        const undo landed = drop_pair(&t->boards, action, colors, all_rows(job->rules));
-        sift_new(job, t, wanted, 0);
-        take_back(landed);
+        if (unsure[action]) {
+            undo landed;
+            drop_pair(&landed, &t->boards, action, colors, all_rows(job->rules));
+            make_room(job);
+            admit_unsifted(job, t, unsure[action]);
+            take_back(&landed);
+        }
         t->index = lanes_add(t->index, where(allowed[action], 1));
     }
 }
 
-static int expand(pd_batch batch, pd_pairs pairs, int64_t first_parent, pd_children *out) {
+static int expand(pd_batch batch, pd_pairs pairs, int64_t first_parent, pd_children *children) {
     const puyodice_rules *const rules = batch.rules;
+    const int spawn = pd_spawn_column(rules), death_row = pd_death_row(rules);
+    pd_children out = *children;
     PD_ALIGNED resolver job;
+    plan plans[2];
+    make_plan(plans, 0, 1), make_plan(plans + 1, 0, 1);
     for (size_t start = 0; start < batch.count; start += PARENTS_AT_ONCE) {
-        const size_t end = pd_least(batch.count, start + PARENTS_AT_ONCE), base = out->made;
-        start_resolver(&job, rules, pd_outcomes_from(out->outcomes, rules, base), NULL);
+        const size_t end = pd_least(batch.count, start + PARENTS_AT_ONCE);
+        const size_t base = out.made - out.made % PD_BLOCK;
+        start_resolver(&job, rules, pd_outcomes_from(out.outcomes, rules, base),
+                       out.packed ? (pd_block *)out.packed + base / PD_BLOCK : NULL);
         for (size_t first = start; first < end; first += LANES) {
-            const size_t count = pd_least(end - first, LANES), before = out->made;
+            const size_t count = pd_least(end - first, LANES), before = out.made;
             uint16_t starts[LANES] = {0};
             lanes allowed[PD_ACTIONS];
             parent_lanes parents;
@@ -99,19 +192,29 @@ static int expand(pd_batch batch, pd_pairs pairs, int64_t first_parent, pd_child
             load_boards(&t.boards, batch.boards, first);
             load_pairs(&pair, pairs, first, count);
             find_legal(allowed, rules, &t.boards, &pair);
-            spill_parents(&parents, rules, &t.boards, allowed, count);
+            spill_parents(&parents, &t.boards, allowed);
+            if (!out.packed) scatter_boards(rules, &t.boards, LANE_INDEX, count, parents.cells);
             for (size_t i = 0; i < count; i++) {
                 const uint8_t *const codes = pd_pairs_from(pairs, first + i).codes;
-                starts[i] = (uint16_t)(out->made - base);
-                const int64_t number = first_parent + (int64_t)(first + i);
-                if (!add_children(out, rules, &parents, i, codes, number)) return 0;
+                const uint32_t set =
+                    parents.actions[0][i] | (uint32_t)parents.actions[1][i] << PD_ACTIONS / 2;
+                plan *const moves = plans + (codes[0] == codes[1]);
+                if (moves->set != set) make_plan(moves, set, out.packed != NULL);
+                if (out.made + moves->count > out.room) return 0;
+                if (out.packed) write_packed(&out, children->made, batch, first + i, moves, codes);
+                else write_cells(&out, rules, moves, &parents, i, codes);
+                write_labels(&out, moves, first_parent + (int64_t)(first + i), spawn,
+                             death_row - parents.heights[spawn][i]);
+                starts[i] = (uint16_t)(out.made - base);
+                out.made += moves->count;
             }
-            memset(out->outcomes.chains + before, 0, (out->made - before) * sizeof(uint16_t));
-            memset(out->outcomes.scores + before, 0, (out->made - before) * sizeof(int64_t));
+            memset(out.outcomes.chains + before, 0, (out.made - before) * sizeof(uint16_t));
+            memset(out.outcomes.scores + before, 0, (out.made - before) * sizeof(int64_t));
             t.index = lanes_load(starts);
-            resolve_children(&job, &t, allowed, pair, first_lanes(count));
+            resolve_children(&job, &t, allowed, &pair, first_lanes(count));
         }
         finish_resolver(&job);
     }
+    children->made = out.made;
     return 1;
 }

@@ -5,6 +5,7 @@
 #ifdef LANES
 #include "boards.h"
 #include "expand.h"
+#include "field_expand.h"
 #include "simulate.h"
 #include "triggers.h"
 
@@ -18,6 +19,7 @@ const pd_engine PD_TABLE(pd_engine) = {
     .heights = heights,
     .hashes = hashes,
     .resolve = resolve,
+    .resolve_in_place = resolve_in_place,
     .resolve_cells = resolve_cells,
     .legal = legal,
     .step = play_moves,
@@ -27,6 +29,7 @@ const pd_engine PD_TABLE(pd_engine) = {
     .field_chains = field_chains,
     .field_simulate = field_simulate,
     .field_drop = field_drop,
+    .field_expand = field_expand,
 };
 #endif
 #include "backends/end.h"

@@ -78,32 +78,41 @@ static void legal(pd_batch batch, pd_pairs pairs, uint8_t *masks) {
     }
 }
 
-/* Lands each lane's pair by its own action, if that is legal. Narrows `playing` to those lanes. */
-PD_INLINE void land_pairs(const puyodice_rules *rules, boards *b, pair_lanes pair, lanes actions,
-                          lanes *playing) {
+/* Masks for an action in each lane. */
+typedef struct {
+    lanes has_pivot[PD_WIDTH], has_child[PD_WIDTH], child_first;
+} landing;
+
+PD_INLINE void find_landing(landing *l, lanes actions) {
     const lanes rotation = where(actions, 3), pivot_at = lanes_shr(actions, 2);
-    const lanes child_first = equal_lanes(rotation, lanes_splat(PD_CHILD_BELOW));
     const lanes to_right = where(equal_lanes(rotation, lanes_splat(PD_CHILD_RIGHT)), 1);
     const lanes to_left = where(equal_lanes(rotation, lanes_splat(PD_CHILD_LEFT)), 1);
     /* Counted from 1, so that a child off the left edge does not wrap. */
     const lanes child_at = lanes_sub(lanes_add(carried(pivot_at), to_right), to_left);
-    const column lower = spread_color(choose_first_if(pair.child, pair.pivot, child_first));
-    const column upper = spread_color(choose_first_if(pair.pivot, pair.child, child_first));
-    lanes has_pivot[PD_WIDTH], has_child[PD_WIDTH], pivot_fits = NO_LANES, child_fits = NO_LANES;
-    reach r;
-    find_reach(&r, rules, b);
+    l->child_first = equal_lanes(rotation, lanes_splat(PD_CHILD_BELOW));
     EACH_COLUMN(c) {
-        const lanes takes_pivot = lanes_without(r.open[c], lanes_and(r.full[c], child_first));
-        has_pivot[c] = equal_lanes(pivot_at, lanes_splat(c));
-        has_child[c] = equal_lanes(child_at, lanes_splat(c + 1));
-        pivot_fits = or_and(pivot_fits, has_pivot[c], takes_pivot);
-        child_fits = or_and(child_fits, has_child[c], r.open[c]);
+        l->has_pivot[c] = equal_lanes(pivot_at, lanes_splat(c));
+        l->has_child[c] = equal_lanes(child_at, lanes_splat(c + 1));
     }
-    *playing = all_of(*playing, pivot_fits, child_fits);
-    const lanes rows = lanes_and(all_rows(rules), *playing);
+}
+
+PD_INLINE lanes can_land(const reach *r, const landing *l) {
+    lanes pivot_fits = NO_LANES, child_fits = NO_LANES;
+    EACH_COLUMN(c) {
+        const lanes takes_pivot = lanes_without(r->open[c], lanes_and(r->full[c], l->child_first));
+        pivot_fits = or_and(pivot_fits, l->has_pivot[c], takes_pivot);
+        child_fits = or_and(child_fits, l->has_child[c], r->open[c]);
+    }
+    return lanes_and(pivot_fits, child_fits);
+}
+
+/* A puyo is discarded unless it lands in one of `rows`. */
+PD_INLINE void land(boards *b, const landing *l, pair_lanes pair, lanes rows) {
+    const column lower = spread_color(choose_first_if(pair.child, pair.pivot, l->child_first));
+    const column upper = spread_color(choose_first_if(pair.pivot, pair.child, l->child_first));
     for (int c = 0; c < PD_WIDTH; c++) {
-        drop_each(&b->column[c], lower, lanes_and(rows, has_pivot[c]));
-        drop_each(&b->column[c], upper, lanes_and(rows, has_child[c]));
+        drop_each(&b->column[c], lower, lanes_and(rows, l->has_pivot[c]));
+        drop_each(&b->column[c], upper, lanes_and(rows, l->has_child[c]));
     }
 }
 
@@ -123,13 +132,16 @@ static int play_moves(pd_batch batch, pd_pairs pairs, const uint8_t *actions, vo
         start_resolver(&job, rules, pd_outcomes_from(out, rules, start), blocks + start / PD_BLOCK);
         for (size_t first = start; first < start + size; first += LANES) {
             const lanes real = in_first_lanes(count - first);
-            lanes playing = real;
             pair_lanes pair;
+            landing l;
+            reach r;
             tagged t;
             load_boards(&t.boards, from, first);
             load_pairs(&pair, pairs, first, count - first);
-            const lanes chosen = load_bytes(actions + first, count - first);
-            land_pairs(rules, &t.boards, pair, chosen, &playing);
+            find_reach(&r, rules, &t.boards);
+            find_landing(&l, load_bytes(actions + first, count - first));
+            const lanes playing = lanes_and(real, can_land(&r, &l));
+            land(&t.boards, &l, pair, lanes_and(all_rows(rules), playing));
             store_boards(to, first, &t.boards);
             const lanes idle = lanes_without(real, playing), dead = dead_boards(rules, &t.boards);
             any_refused = lanes_or(any_refused, idle);

@@ -76,15 +76,15 @@ typedef struct {
 } undo;
 
 /* The same action in every lane. `colors` has the pivot and the child. */
-PD_INLINE undo drop_pair(boards *b, int action, const column *colors, lanes rows) {
+PD_INLINE void drop_pair(undo *landed, boards *b, int action, const column *colors, lanes rows) {
     const pd_drops drops = pd_drops_for(action, 0, 1);
     column *const one = &b->column[drops.columns[0]], *const other = &b->column[drops.columns[1]];
-    const undo landed = {{one, other}, {*one, *other}};
+    copy_column(&landed->before[0], landed->changed[0] = one);
+    copy_column(&landed->before[1], landed->changed[1] = other);
     drop_each(one, colors[drops.colors[0]], rows);
     drop_each(other, colors[drops.colors[1]], rows);
-    return landed;
 }
 
-PD_INLINE void take_back(undo landed) {
-    *landed.changed[0] = landed.before[0], *landed.changed[1] = landed.before[1];
+PD_INLINE void take_back(const undo *landed) {
+    PD_UNROLL for (int i = 0; i < 2; i++) copy_column(landed->changed[i], &landed->before[i]);
 }

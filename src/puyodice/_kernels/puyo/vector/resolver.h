@@ -61,6 +61,12 @@ PD_INLINE void admit(resolver *job, const tagged *t, const lanes *popping, uint3
     job->living = append(&job->live, living, t, chosen, WITH_VALUE);
 }
 
+/* For a few lanes: they sit out a step, after which their pops are found in full vectors. */
+static void admit_unsifted(resolver *job, const tagged *t, uint32_t chosen) {
+    EACH_COLUMN(c) lanes_store(job->popping[c] + job->living, NO_LANES);
+    job->living = append(&job->live, job->living, t, chosen, WITH_VALUE);
+}
+
 /* Admits those of the `real` lanes that pop or are `afloat`. The others have ended, and are
  * reported if `all_count`; else that is left to the caller. */
 static void sift(resolver *job, const tagged *t, const lanes *afloat, uint32_t real,
@@ -80,10 +86,14 @@ PD_INLINE lanes pop_and_fall(resolver *job, size_t first, tagged *t) {
     pops s;
     load_pooled(t, &job->live, first);
     EACH_COLUMN(c) s.popped[c] = lanes_load(job->popping[c] + first);
-    if (job->out.scores) t->value = lanes_add(t->value, score_step(t, s.popped, &job->unscored));
-    t->steps = lanes_add(t->steps, one_if_any(in_any_column(s.popped)));
-    if (job->rules->garbage) remove_pops(&t->boards, &s, masks, 0);
-    else remove_pops(&t->boards, &s, masks, 1);
+    const lanes popped = in_any_column(s.popped);
+    if (lanes_any(popped)) {
+        if (job->out.scores)
+            t->value = lanes_add(t->value, score_step(t, s.popped, &job->unscored));
+        t->steps = lanes_add(t->steps, one_if_any(popped));
+        if (job->rules->garbage) remove_pops(&t->boards, &s, masks, 0);
+        else remove_pops(&t->boards, &s, masks, 1);
+    }
     return fall(&t->boards);
 }
 

@@ -17,14 +17,15 @@ PD_INLINE void clear_scores(int64_t *scores, size_t count) {
     else PD_UNROLL for (int i = 0; i < 4; i++) memcpy(scores + i * LANES / 4, &zeros, sizeof zeros);
 }
 
-/* The boards are `blocks` or, if that is NULL, `cells`. */
-PD_APART int simulate(const puyodice_rules *rules, const pd_block *blocks, const uint8_t *cells,
+/* The boards are `blocks` or, if that is NULL, `cells`. Without `finals`, the blocks take those. */
+PD_APART int simulate(const puyodice_rules *rules, pd_block *blocks, const uint8_t *cells,
                       size_t count, int settle, pd_outcomes out) {
     const size_t size = pd_cells(rules);
     faults seen = no_faults(rules);
     PD_ALIGNED resolver job;
     for (size_t start = 0; start < count; start += PD_SEGMENT) {
-        start_resolver(&job, rules, pd_outcomes_from(out, rules, start), NULL);
+        start_resolver(&job, rules, pd_outcomes_from(out, rules, start),
+                       out.finals ? NULL : blocks + start / PD_BLOCK);
         for (size_t first = start; first < pd_least(count, start + PD_SEGMENT); first += LANES) {
             tagged t;
             if (blocks) {
@@ -34,7 +35,7 @@ PD_APART int simulate(const puyodice_rules *rules, const pd_block *blocks, const
                 gather_boards(rules, &t.boards, cells + first * size, count - first, settle, &seen);
                 if (fault_code(rules, &seen)) return fault_code(rules, &seen);
             }
-            prefetch_cells(out.finals, first * size);
+            if (out.finals) prefetch_cells(out.finals, first * size);
             if (out.scores) clear_scores(out.scores + first, count - first);
             start_chains(&t, first - start);
             sift_new(&job, &t, first_lanes(count - first), 1);
@@ -47,6 +48,11 @@ PD_APART int simulate(const puyodice_rules *rules, const pd_block *blocks, const
 static void resolve(pd_batch batch, pd_outcomes out) {
     if (out.finals) simulate(batch.rules, batch.boards, NULL, batch.count, 0, out);
     else count_blocks(batch, out.chains, NULL);
+}
+
+static void resolve_in_place(pd_batch batch, pd_outcomes out) {
+    out.finals = NULL;
+    simulate(batch.rules, batch.boards, NULL, batch.count, 0, out);
 }
 
 static int resolve_alone(const puyodice_rules *rules, const uint8_t *cells, pd_outcomes out) {

@@ -5,7 +5,7 @@
 
 #ifndef lanes_load_field
 #define lanes_load_field(from) lanes_load_pieces((const uint8_t *)(from), 0)
-#define lanes_store_field(to, v) lanes_store_piece(to, v, 0)
+#define lanes_store_field lanes_store_piece
 #endif
 
 /* Fields come from outside: stray bits are dropped, so that no addition overflows a lane. */
@@ -63,7 +63,7 @@ static int field_chains(const puyodice_rules *rules, const puyodice_field *field
 PD_INLINE int sum_of_piece(lanes v) {
     uint16_t piece[8];
     int sum = 0;
-    lanes_store_field(piece, v);
+    lanes_store_field(piece, v, 0);
     EACH_OF_EIGHT(i) sum += piece[i];
     return sum;
 }
@@ -96,7 +96,7 @@ PD_INLINE int score_field_pops(column board, edges e, lanes popped, int steps) {
     uint16_t score[8];
     bonuses = lanes_add(bonuses, group_bonus(lanes_splat(left)));
     lanes_store_field(score, step_score(lanes_splat(steps), lanes_splat(puyos),
-                                        lanes_splat(colors), bonuses));
+                                        lanes_splat(colors), bonuses), 0);
     return score[0];
 }
 
@@ -111,7 +111,7 @@ static int field_simulate(const puyodice_rules *rules, puyodice_field *field, in
         tens += score_field_pops(board, e, popped, steps);
         board = after_pop(board, popped, masks, 0);
     }
-    EACH_PLANE(p) lanes_store_field(field->planes[p], board.plane[p]);
+    EACH_PLANE(p) lanes_store_field(field->planes[p], board.plane[p], 0);
     *score = 10 * (int64_t)tens;
     return steps;
 }
@@ -120,5 +120,5 @@ static void field_drop(const puyodice_rules *rules, puyodice_field *field, int a
     const lanes there = equal_lanes(lanes_load(LANE_INDEX), lanes_splat(at));
     column board = load_field(field);
     drop_puyo(&board, color, lanes_and(all_rows(rules), there));
-    EACH_PLANE(p) lanes_store_field(field->planes[p], board.plane[p]);
+    EACH_PLANE(p) lanes_store_field(field->planes[p], board.plane[p], 0);
 }

@@ -32,18 +32,15 @@ static void rank_trials(trigger_search *z) {
     z->count = 0;
 }
 
-/* The chosen lanes sit out a step, after which their pops are found in full vectors. */
 static void add_trials(trigger_search *z, const tagged *t, uint32_t chosen, int added, int at,
                        int color) {
     const int earlier = (at * z->job.rules->colors + color - 1) * z->wanted.most;
     const size_t number = added ? (size_t)(earlier + added) : 0;
-    lanes nothing[PD_WIDTH];
     if (number < z->wanted.first || number >= z->wanted.end) return;
-    EACH_COLUMN(c) nothing[c] = NO_LANES;
     if (z->count + LANES > TRIALS) rank_trials(z);
     make_room(&z->job);
     uint16_t *index = z->job.live.index + z->job.living;
-    admit(&z->job, t, nothing, chosen);
+    admit_unsifted(&z->job, t, chosen);
     for (; index < z->job.live.index + z->job.living; *index++ = (uint16_t)z->count++) {
         z->made[z->count].board = *index;
         z->made[z->count].added = (uint8_t)added;
@@ -74,7 +71,8 @@ static void find_room(uint32_t *allowed, const trigger_search *z, boards *b, int
 PD_INLINE void try_color(trigger_search *z, tagged *t, const color_groups *groups, int at,
                          int color, const uint32_t *allowed, uint32_t unstable) {
     const puyodice_rules *rules = z->job.rules;
-    const column before = t->boards.column[at];
+    column before;
+    copy_column(&before, &t->boards.column[at]);
     const at_least stacks = popping_stacks(groups, at);
     const lanes pops_from[PD_POP] = {stacks.one, stacks.two, stacks.three, ALL_LANES};
     lanes bottom = carried(occupied(before)), rows = masks_for(rules).visible;
@@ -88,7 +86,7 @@ PD_INLINE void try_color(trigger_search *z, tagged *t, const color_groups *group
         drop_puyo(&t->boards.column[at], color, all_rows(rules));
         if (chosen) add_trials(z, t, chosen, added, at, color);
     }
-    t->boards.column[at] = before;
+    copy_column(&t->boards.column[at], &before);
 }
 
 static void try_boards(trigger_search *z, tagged *t, uint32_t real) {
@@ -108,7 +106,7 @@ static void try_boards(trigger_search *z, tagged *t, uint32_t real) {
     }
     for (int color = 1; color <= rules->colors; color++) {
         color_groups groups;
-        find_color_groups(&groups, sizes, &t->boards, color);
+        find_color_groups(&groups, sizes, &t->boards, all_of_color(color));
         for (int at = 0; at < rules->width; at++)
             try_color(z, t, &groups, at, color, allowed[at], unstable);
     }
