@@ -212,6 +212,15 @@ def test_the_replay_of_a_later_result_of_the_wrong_kind_finds_it_again():
     assert (found.actual, again.cases, again.counterexample) == (None, 1, found)
 
 
+@pytest.mark.parametrize("dtype", ["u1", ">u2", "i2", "i8", "u8"])
+def test_counts_may_have_any_integer_type_and_layout(dtype):
+    def engine(boards):
+        return puyo.chains(boards).clip(0, limit).astype(dtype).repeat(2)[::2]
+
+    for limit in (19, 4):
+        assert fuzz.run("puyo", cases=4096, engine=engine, batch=True).ok == (limit == 19)
+
+
 def test_an_exit_is_a_failure():
     found = fuzz.exhaust(**SIZE, engine=lambda case: sys.exit(0)).counterexample
     assert isinstance(found.actual, SystemExit)

@@ -4,6 +4,8 @@ import functools
 import json
 import multiprocessing
 import shutil
+import threading
+import time
 import tracemalloc
 from concurrent.futures import (
     BrokenExecutor,
@@ -20,6 +22,7 @@ import numpy as np
 import pytest
 
 from puyodice import InputError, dice, fuzz, puyo
+from puyodice._core.puyo import spaces
 
 MARKED = dice.Game([[1, 2, 0], [3, 0, 4]], (1, 1), die=(1, 2, 3, 4, 5, 6))
 BOARDS = functools.partial(fuzz.exhaust, **functions.SIZE, batch=True)
@@ -211,3 +214,34 @@ def test_memory_does_not_grow_with_the_cases():
         return most
 
     np.testing.assert_allclose(peak(1 << 20), peak(1 << 23), rtol=0.1)
+
+
+def test_a_range_that_was_halted_is_not_taken_for_finished(tmp_path, monkeypatch):
+    def visit(engine, first, stop, verify, halt):
+        while first and not halt[0]:
+            started.set()
+            time.sleep(0.001)
+        return real(engine, first, stop, verify, halt)
+
+    def interrupt(done):
+        started.wait(60)
+        raise KeyboardInterrupt
+
+    real, started = spaces.visit_units, threading.Event()
+    options = functions.SIZE | {"checkpoint": tmp_path / "run.json"}
+    with monkeypatch.context() as patched:
+        patched.setattr(spaces, "visit_units", visit)
+        with pytest.raises(KeyboardInterrupt):
+            fuzz.exhaust(**options, threads=2, progress=interrupt)
+    assert timeless(fuzz.exhaust(**options)) == timeless(fuzz.exhaust(**functions.SIZE))
+
+
+def test_with_an_executor_the_function_runs_nowhere_else():
+    def engine(boards):
+        threads.add(threading.current_thread())
+        return functions.stops_at_8(boards)
+
+    threads = set()
+    with ThreadPoolExecutor(2) as pool:
+        assert RANDOM(engine=engine, executor=pool).counterexample.shrunk
+    assert threading.current_thread() not in threads

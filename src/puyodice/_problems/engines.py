@@ -201,6 +201,8 @@ class BatchEngine:
         if actual.shape != expected.shape:
             misuse = f"{self.name} returned {what} of shape {actual.shape}, not {expected.shape}"
             raise NoAnswerError(what, actual, misuse)
+        if _are_the_same_bytes(actual, expected):
+            return None
         unequal = actual != expected
         if self.lenient:
             unequal = target.masked(what, unequal, answers)
@@ -245,6 +247,13 @@ class CaseEngine:
 
 
 Engine = BatchEngine | CaseEngine
+
+
+def _are_the_same_bytes(one: NDArray[Any], other: NDArray[Any]) -> bool:
+    """Eight at a time, which is far quicker. False also if they cannot be read so."""
+    if one.dtype != other.dtype or one.nbytes % 8 or not one.flags.c_contiguous:
+        return False
+    return np.array_equal(one.ravel().view(np.uint64), other.ravel().view(np.uint64))
 
 
 def _entry(target: Target, what: str, batch: Batch, answers: Answers, index: int) -> object:

@@ -112,11 +112,10 @@ def _processes(count: int) -> Iterator[Executor]:
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker) as pool:
         try:
             yield pool
-        except BaseException:
+        finally:
             # The function may be in an endless loop, which the pool would wait for.
             for worker in set(multiprocessing.active_children()).difference(others):
                 worker.kill()
-            raise
 
 
 def _start_worker() -> None:

@@ -28,6 +28,7 @@ Workers = Executor | int
 _RANGES_IN_FLIGHT = 256
 _SECONDS_BETWEEN_SAVES = 0.5
 _SECONDS_FOR_A_RANGE = 0.1
+_SECONDS_FOR_OWN_RANGE = 0.025
 _MOST_STEPS = 64
 _LARGE_BLOCK = 1 << 24
 
@@ -125,7 +126,9 @@ class _Run:
         visit, halt = self.work.visit, self.halt
         if workers == 0:
             for part in self.parts():
-                yield part, _timed(visit, part.start, part.stop, halt)[0]
+                visited, seconds = _timed(visit, part.start, part.stop, halt)
+                self.keep_pace(part, seconds, _SECONDS_FOR_OWN_RANGE)
+                yield part, visited
             return
         with ExitStack() as stack:
             pool = stack.enter_context(_Threads(workers)) if isinstance(workers, int) else workers
@@ -135,18 +138,18 @@ class _Run:
                 closing(in_order(futures, _RANGES_IN_FLIGHT))
             ):
                 part = next(iter(self.running))
-                self.keep_pace(part, seconds)
+                self.keep_pace(part, seconds, _SECONDS_FOR_A_RANGE)
                 yield part, visited
 
     def submit(self, pool: Executor, part: range) -> Future[tuple[Visited, float]]:
         self.running[part] = pool.submit(_timed, self.work.visit, part.start, part.stop, self.halt)
         return self.running[part]
 
-    def keep_pace(self, part: range, seconds: float) -> None:
-        """Ranges grow until sending one costs little beside running it."""
+    def keep_pace(self, part: range, seconds: float, wanted: float) -> None:
+        """Ranges grow until sending and tallying one costs little beside running it."""
         if self.work.has_even_pace:
             steps = (part.stop - part.start) / self.work.steps.step
-            fitting = int(steps * _SECONDS_FOR_A_RANGE / max(seconds, 1e-6))
+            fitting = int(steps * wanted / max(seconds, 1e-6))
             self.steps_at_once = max(1, min(fitting, _MOST_STEPS))
 
     def keep_finished_ranges(self) -> None:
