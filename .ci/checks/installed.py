@@ -27,6 +27,8 @@ def check_files() -> None:
         "_core/**/*.pyi",
         "render/*.js",
         "**/*.java",
+        "**/*.cjs",
+        "judge/**/*.c",
     )
     for pattern in patterns:
         wanted = {
@@ -36,7 +38,8 @@ def check_files() -> None:
         assert wanted, pattern
         assert wanted <= held, wanted - held
     assert "puyodice/_base/ko.mo" in held
-    assert not [name for name in held if name.endswith((".c", ".pyx"))]
+    sources = [name for name in held if name.endswith((".c", ".pyx"))]
+    assert all(name.startswith("puyodice/judge/") for name in sources), sources
 
 
 def check_answers() -> None:
