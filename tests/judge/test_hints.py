@@ -144,6 +144,9 @@ def test_a_report_with_hints_is_pickled_under_public_names_and_an_older_one_has_
     older = replace(report)
     del vars(older)["hints"]
     assert pickle.loads(pickle.dumps(older)).hints == ()
+    hint = replace(report.hints[0], source_line=3)
+    del vars(hint)["source_line"]
+    assert pickle.loads(pickle.dumps(hint)) == report.hints[0]
 
 
 def test_an_exception_is_named_with_its_line(check_file):
@@ -159,6 +162,7 @@ def test_a_file_that_is_read_is_named_and_the_rest_is_tried(check_file):
     report = check_file("dice", "a.py", source + RIGHT["dice"])
     assert [hint.name for hint in report.hints] == ["reads-file", "otherwise-right"]
     assert report.hints[0].text.startswith("Line 3 opens the file input.txt.")
+    assert [hint.source_line for hint in report.hints] == [3, None]
 
 
 def test_a_file_that_is_not_read_is_not_blamed(check_file):

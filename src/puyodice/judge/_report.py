@@ -41,6 +41,8 @@ class Hint:
 
     name: str
     text: str
+    source_line: int | None = None
+    """The line of the source that it is about, from 1."""
 
 
 @public_in("puyodice.judge")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from puyodice._base.errors import InputError
@@ -100,12 +101,13 @@ def of_instruments(runner: Runner, failure: Trial) -> Iterator[Hint]:
             passed = [trial.case for trial in runner.so_far() if not failed(trial)]
             controls = watched.experiment(passed[:_CONTROLS], failures=1)
             if finding in (_sanitized(watched, trial) for trial in controls):
-                finding = Message(
+                text = Message(
                     "{finding}\nThe same happens on inputs that it gets right, "
                     "so this may not be the cause.",
-                    finding=finding,
+                    finding=finding.text,
                 )
-            yield Hint(name="sanitizer", text=finding)
+                finding = replace(finding, text=text)
+            yield finding
     warnings = (
         _placed(
             "compiler-warning",
@@ -121,14 +123,14 @@ def of_instruments(runner: Runner, failure: Trial) -> Iterator[Hint]:
     yield from islice(dict.fromkeys(warnings), _MOST_WARNINGS)
 
 
-def _sanitized(runner: Runner, trial: Trial) -> str | None:
+def _sanitized(runner: Runner, trial: Trial) -> Hint | None:
     error = runner.error_output(trial)
     finding = _SANITIZER.search(error)
     if finding is None:
         return None
     said = Message("a sanitizer found: {finding}", finding=_said(finding))
     start = error.rfind("\n", 0, finding.start()) + 1
-    return _placed("sanitizer", said, runner.program, error[start:]).text
+    return _placed("sanitizer", said, runner.program, error[start:])
 
 
 def _said(match: re.Match[str]) -> str:
@@ -147,4 +149,4 @@ def _placed(name: str, said: str, program: Program, output: str, which: int = 0)
         return Hint(name=name, text=said)
     code = source[lines[which] - 1].strip()[:_MOST_CHARACTERS]
     text = Message("Line {line}: {said}\n    {code}", line=lines[which], said=said, code=code)
-    return Hint(name=name, text=text)
+    return Hint(name=name, text=text, source_line=lines[which])

@@ -39,13 +39,15 @@ def file_read(runner: Runner, failure: Trial, pretests: list[Trial]) -> FileRead
     named = [found for found in opens if missed and _stem(found[1]) in error]
     if named or (opens and deaf):
         blamed = (named or opens)[0]
+        line = code.count("\n", 0, blamed.start()) + 1
         text = Message(
             "Line {line} opens the file {file}. The judge gives the input on standard input.",
-            line=code.count("\n", 0, blamed.start()) + 1,
+            line=line,
             file=blamed[1],
         )
         mended = _REDIRECTS.sub(lambda found: _STANDARD_INPUT[found[0][0]], source)
-        return FileRead(Hint(name="reads-file", text=text), mended if mended != source else None)
+        hint = Hint(name="reads-file", text=text, source_line=line)
+        return FileRead(hint, mended if mended != source else None)
     if missed and deaf:
         text = Message("It opens a file that is not there, and does not read standard input.")
         return FileRead(Hint(name="reads-file", text=text), None)

@@ -37,7 +37,7 @@ def reused_variable(runner: Runner, failure: Trial) -> Iterator[Hint]:
                 line=loop.lineno,
                 names=", ".join(sorted(names)),
             )
-            yield Hint(name="loop-variable", text=text)
+            yield Hint(name="loop-variable", text=text, source_line=loop.lineno)
             return
 
 
