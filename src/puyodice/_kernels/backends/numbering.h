@@ -34,24 +34,35 @@ PD_INLINE uint32_t lanes_set(lanes mask) { return lanes_nonzero(where(mask, 1));
 #define count_chosen pd_count_bits
 
 typedef struct {
-    uint32_t chosen;
+    int in_place;
     uint8_t lane[LANES + 1];
 } picker;
 
 PD_INLINE picker lanes_picker(uint32_t chosen) {
-    picker pick = {chosen, {0}};
+    picker pick = {!(chosen & (chosen + 1)), {0}};
     size_t count = 0;
+    if (pick.in_place) return pick;
     for (int i = 0; i < LANES; i++) pick.lane[count] = (uint8_t)i, count += chosen >> i & 1;
     return pick;
 }
 
 PD_INLINE void lanes_store_picked(uint16_t *to, lanes v, picker pick) {
     uint16_t each[LANES];
-    if (!(pick.chosen & (pick.chosen + 1))) {
+    if (pick.in_place) {
         lanes_store(to, v);
         return;
     }
     lanes_store(each, v);
     PD_UNROLL for (int i = 0; i < LANES - 1; i++) to[i] = each[pick.lane[i]];
 }
+#endif
+
+/* For loops in which the lanes that are zero may as well go on. Where picking is slow they do, so
+ * a vector goes on whole or not at all, and nothing moves. */
+#ifdef LANES_CAN_PICK
+#define lanes_going_on lanes_nonzero
+#define going_on_picker lanes_picker
+#else
+#define lanes_going_on(v) (lanes_any(v) ? first_lanes(LANES) : 0)
+#define going_on_picker(chosen) lanes_picker(0)
 #endif

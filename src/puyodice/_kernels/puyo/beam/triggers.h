@@ -74,9 +74,9 @@ static void run_trials(trials *all) {
         load_pooled(&t, &all->running, first);
         const uint32_t changed = lanes_nonzero(take_step(&t, all->how));
         const uint32_t ended = lanes_set(above(t.steps, all->how->shortest - 1)) & ~changed;
-        going_on = append(&all->running, going_on, &t, changed, WITH_VALUE);
+        going_on = append(&all->running, going_on, &t, changed);
         if (!ended) continue;
-        all->ended_count = append(&all->ended, all->ended_count, &t, ended, WITH_VALUE);
+        all->ended_count = append(&all->ended, all->ended_count, &t, ended);
         if (all->ended_count >= TRIALS) judge_ended(all);
     }
     all->running_count = going_on;
@@ -143,7 +143,7 @@ static void start_trials(trials *all, tagged *t, const pops *s, const surface *t
             t->index = lanes_or(number, lanes_splat(c));
             t->value = weighed(places[c], one_if_any(second), second_key);
             t->value = weighed(t->value, one_if_any(third), third_key);
-            all->running_count = append(&all->running, all->running_count, t, chosen, WITH_VALUE);
+            all->running_count = append(&all->running, all->running_count, t, chosen);
             copy_column(target, &before);
             while (all->running_count >= TRIALS) run_trials(all);
         }

@@ -84,7 +84,7 @@ PD_APART void step_pool(expander *x) {
             t.value = tally_step(x->goal, t.value, &t.boards, &s, gone);
         EACH_COLUMN(c) t.boards.column[c] = emptied(t.boards.column[c], gone[c]);
 
-        living = append(&x->pool, living, &t, lanes_nonzero(running), WITH_VALUE);
+        living = append(&x->pool, living, &t, lanes_nonzero(running));
         const lanes ended = lanes_and(in_first_lanes(size - first), where_zero(running));
         const lanes won = lanes_and(ended, measure_is_met(&goal, t.steps, t.value));
         if (lanes_any(x->nodes->children ? ended : won)) finish(x, &t, ended, won);
@@ -123,7 +123,7 @@ PD_APART void expand_lanes(expander *x, const pd_turn *turn, size_t first) {
         lanes_store(nodes->verdicts + index, where(open, PD_OPEN));
         if (lanes_any(unsure)) {
             t.index = numbered_from(index);
-            x->waiting = append(&x->pool, x->waiting, &t, lanes_nonzero(unsure), WITH_VALUE);
+            x->waiting = append(&x->pool, x->waiting, &t, lanes_nonzero(unsure));
             while (x->waiting > POOL - LANES) step_pool(x);
         }
         take_back(&landed);

@@ -31,7 +31,7 @@ PD_INLINE uint32_t count_step(tagged *t, lanes afloat, row_masks masks, int plai
     lanes popped = in_any_column(s.popped);
     t->steps = lanes_add(t->steps, one_if_any(popped));
     remove_pops(&t->boards, &s, masks, plain);
-    return lanes_nonzero(lanes_or(popped, afloat));
+    return lanes_going_on(lanes_or(popped, afloat));
 }
 
 /* Takes every board in `live` one step on, reports those that end, and returns how many go on. */
@@ -44,11 +44,12 @@ PD_INLINE size_t count_pool(pool *live, size_t size, uint16_t *chains, lookahead
         tagged t;
         look_ahead(input);
         load_pooled(&t, live, first);
-        const uint32_t running = count_step(&t, fall(&t.boards), masks, plain);
+        const uint32_t real = first_lanes(size - first);
+        const uint32_t running = count_step(&t, fall(&t.boards), masks, plain) & real;
         /* Counts of 0 and 1 were written when the board came in. */
-        const uint32_t ended = ~running & lanes_nonzero(lowered(t.steps));
-        const picker pick = lanes_picker(ended);
-        living = append(live, living, &t, running, WITHOUT_VALUE);
+        const uint32_t ended = real & ~running & lanes_going_on(lowered(t.steps));
+        const picker pick = going_on_picker(ended);
+        living = append_going_on(live, living, &t, running, WITHOUT_VALUE);
         lanes_store_picked(indices + done, t.index, pick);
         lanes_store_picked(steps + done, t.steps, pick);
         done += count_chosen(ended);
@@ -75,7 +76,7 @@ PD_INLINE void count_segment(const puyodice_rules *rules, const pd_block *blocks
             load_boards(&t.boards, blocks, next);
             start_chains(&t, next);
             uint32_t running = count_step(&t, NO_LANES, masks, plain) & first_lanes(count - next);
-            living = append(live, living, &t, running, WITHOUT_VALUE);
+            living = append_going_on(live, living, &t, running, WITHOUT_VALUE);
             if (count - next >= LANES) lanes_store(chains + next, t.steps);
             else write_first_lanes(chains + next, t.steps, count - next);
         }

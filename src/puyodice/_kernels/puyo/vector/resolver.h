@@ -54,17 +54,19 @@ static void report_ended(resolver *job) {
 }
 
 /* The chosen lanes join the live pool, with what pops on them. */
-PD_INLINE void admit(resolver *job, const tagged *t, const lanes *popping, uint32_t chosen) {
-    const picker pick = lanes_picker(chosen);
+PD_INLINE void admit(resolver *job, const tagged *t, const lanes *popping, uint32_t chosen,
+                     int are_going_on) {
+    const picker pick = are_going_on ? going_on_picker(chosen) : lanes_picker(chosen);
     const size_t living = job->living;
     EACH_COLUMN(c) lanes_store_picked(job->popping[c] + living, popping[c], pick);
-    job->living = append(&job->live, living, t, chosen, WITH_VALUE);
+    store_pooled(&job->live, living, t, pick, WITH_VALUE);
+    job->living = living + count_chosen(chosen);
 }
 
 /* For a few lanes: they sit out a step, after which their pops are found in full vectors. */
 static void admit_unsifted(resolver *job, const tagged *t, uint32_t chosen) {
     EACH_COLUMN(c) lanes_store(job->popping[c] + job->living, NO_LANES);
-    job->living = append(&job->live, job->living, t, chosen, WITH_VALUE);
+    job->living = append(&job->live, job->living, t, chosen);
 }
 
 /* Admits those of the `real` lanes that pop or are `afloat`. The others have ended, and are
@@ -73,10 +75,11 @@ static void sift(resolver *job, const tagged *t, const lanes *afloat, uint32_t r
                  int all_count) {
     pops s;
     find_pops(&s, &t->boards, where_zero(*afloat), masks_for(job->rules), 0);
-    const uint32_t running = real & lanes_nonzero(lanes_or(in_any_column(s.seeds), *afloat));
-    if (running) admit(job, t, s.popped, running);
+    const lanes busy = lanes_or(in_any_column(s.seeds), *afloat);
+    const uint32_t running = real & (all_count ? lanes_going_on(busy) : lanes_nonzero(busy));
+    if (running) admit(job, t, s.popped, running, all_count);
     if (all_count && running != real)
-        job->done = append(&job->ended, job->done, t, real & ~running, WITH_VALUE);
+        job->done = append_going_on(&job->ended, job->done, t, real & ~running, WITH_VALUE);
 }
 
 /* Scores and makes the pops of a vector of live boards, and lets them fall. A board that is still
