@@ -174,7 +174,8 @@ class _Server:
 
     def _run_batch(self, texts: Sequence[bytes], seconds: float) -> list[Run]:
         """The error output, and whether the input was read, are of the batch as a whole."""
-        assert sys.platform != "win32"
+        if sys.platform == "win32":
+            raise NotImplementedError
         blanks = b"".join([_RECORD.pack(len(text), 0, 0, 0, 0) for text in texts])
         with suppress(_Lost):
             request = b"".join([_COUNT.pack(len(texts)), blanks, *texts])
