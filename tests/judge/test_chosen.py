@@ -151,7 +151,7 @@ def test_check_rejects_such_a_program(tmp_path):
 
 @pytest.fixture(scope="module")
 def choose():
-    path = Path(__file__).parents[2] / "bench" / "cases" / "choose.py"
+    path = Path(__file__).parents[2] / "tools" / "cases" / "choose.py"
     if not path.exists() or sys.platform != "linux":
         pytest.skip("needs the benchmarks, and Linux")
     spec = importlib.util.spec_from_file_location("choose", path)

@@ -1,4 +1,4 @@
-"""The numbers of the strongest random cases. `bench/cases/choose.py` writes this."""
+"""The numbers of the strongest random cases. `tools/cases/choose.py` writes this."""
 
 NUMBERS = """\
 933197 1698692 329104 984902 1366177 177046 927016 2063886 1082636 1414967 1521163 764358 1939901

@@ -1,4 +1,4 @@
-"""The numbers of the strongest random cases. `bench/cases/choose.py` writes this."""
+"""The numbers of the strongest random cases. `tools/cases/choose.py` writes this."""
 
 NUMBERS = """\
 3396134 15820064 4075951 5757251 4166005 13889615 9561046 16768051 16167907 6043236 10173219

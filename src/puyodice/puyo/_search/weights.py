@@ -1,4 +1,4 @@
-"""The weights of the native evaluation. bench/tune.py finds them.
+"""The weights of the native evaluation. tools/tune.py finds them.
 
 Each has a value for the start of a game and one for its end, and moves evenly between them. A step
 of a chain is worth about 400.

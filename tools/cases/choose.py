@@ -1,6 +1,6 @@
 """Choose the strongest cases from millions, and compare them with those that the package has.
 
-    python bench/cases/choose.py [--write]
+    python tools/cases/choose.py [--write]
 
 It needs `cc`. All of its arithmetic is on integers, so every machine chooses the same.
 """
@@ -116,7 +116,7 @@ def _weight(shown: np.ndarray) -> np.ndarray:
 def module_text(numbers: Iterable[int]) -> str:
     lines = textwrap.fill(" ".join(map(str, numbers)), 100)
     return (
-        '"""The numbers of the strongest random cases. `bench/cases/choose.py` writes this."""\n\n'
+        '"""The numbers of the strongest random cases. `tools/cases/choose.py` writes this."""\n\n'
         f'NUMBERS = """\\\n{lines}\n"""\n'
     )
 

@@ -1,10 +1,10 @@
 """Tunes the weights in puyo/_search/weights.py, starting from those that are there.
 
-    python bench/tune.py length --rounds 6000
+    python tools/tune.py length --rounds 6000
 
 Each round plays one game twice with a narrow beam, with the weights pushed a random way and the
 opposite way, and moves them towards the better. It prints the new weights as JSON. The games'
-seeds start at 1,000, above all that bench/chains.py reports on.
+seeds start at 1,000, above those of the studies in bench/.
 """
 
 import argparse

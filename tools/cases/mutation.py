@@ -1,6 +1,6 @@
 """How soon the cases of `check` catch small faults in right solutions. It needs Linux and `cc`.
 
-    python bench/cases/mutation.py [--mutants N] [--seeds S ...] [--tuning] [--survivors]
+    python tools/cases/mutation.py [--mutants N] [--seeds S ...] [--tuning] [--survivors]
 
 A mutant counts if any input here exposes it: a default case of any seed, or a further one.
 """
