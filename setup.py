@@ -1,11 +1,14 @@
 """The compiled extensions and translations. Everything else is in pyproject.toml."""
 
+import copy
 import os
 import re
+import shutil
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import polib
 from Cython.Build import cythonize
@@ -21,6 +24,17 @@ LIMITED_API = not (sysconfig.get_config_var("Py_GIL_DISABLED") or os.getenv("PUY
 # No instruction-set flags: each back end asks for its own in its source, and is chosen at run time.
 # Python's own -fwrapv keeps loops over int indices from being vectorised.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden"]
+
+# On Windows the source cannot ask. dispatch.c asks the CPU for all that these flags permit.
+MSVC_FLAGS = {"AVX2": ["/arch:AVX2"], "AVX512": ["/arch:AVX512"]}
+CLANG_CL_FLAGS = {
+    "AVX2": ["-mavx2", "-mpopcnt"],
+    "AVX512": [f"-mavx512{name}" for name in ("f", "dq", "bw", "vl", "vbmi2", "bitalg")],
+}
+
+
+def clang_cl_flags(backend: str) -> list[str]:
+    return ["/clang:-O3", "/GS-", *CLANG_CL_FLAGS.get(backend, [])]
 
 
 def paths(*patterns: str) -> list[str]:
@@ -71,14 +85,26 @@ class BuildOnAllCores(build_ext):
             list(pool.map(finish, self.extensions))
 
     def compile_kernel(self, module: Extension, source: str, backend: str) -> str:
-        (compiled,) = self.compiler.compile(
+        compiler, flags = self.kernel_compiler(backend)
+        (compiled,) = compiler.compile(
             [source],
             output_dir=f"{self.build_temp}/{backend}",
             macros=[("PD_BACKEND", f"PD_BACKEND_{backend}")],
             include_dirs=module.include_dirs,
-            extra_postargs=FLAGS,
+            extra_postargs=flags,
         )
         return compiled
+
+    def kernel_compiler(self, backend: str) -> tuple[Any, list[str]]:
+        if self.compiler.compiler_type != "msvc":
+            return self.compiler, FLAGS
+        if not os.getenv("PUYODICE_CLANG_CL"):
+            is_x86 = self.plat_name == "win-amd64"
+            return self.compiler, MSVC_FLAGS.get(backend, []) if is_x86 else []
+        # It takes MSVC's options, and its kernels are several times as fast.
+        clang_cl = copy.copy(self.compiler)
+        clang_cl.cc = shutil.which("clang-cl") or sys.exit("PUYODICE_CLANG_CL needs clang-cl")
+        return clang_cl, clang_cl_flags(backend)
 
 
 def compile_translations() -> None:

@@ -14,10 +14,10 @@ typedef struct {
     uint32_t eax, ebx, ecx, edx;
 } cpuid_leaf;
 
-static cpuid_leaf cpuid(int leaf) {
+static cpuid_leaf cpuid(uint32_t leaf) {
 #ifdef _MSC_VER
     int r[4];
-    __cpuidex(r, leaf, 0);
+    __cpuidex(r, (int)leaf, 0);
 #else
     unsigned r[4];
     __cpuid_count(leaf, 0, r[0], r[1], r[2], r[3]);
@@ -39,13 +39,27 @@ static uint32_t saved_registers(void) {
 
 static int has_all(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
 
+/* MSVC's /arch lets in a whole level of x86-64: 3 for AVX2, and 4 for AVX512. Other compilers are
+ * given less, since some virtual machines show AVX2 without the rest. */
+#if defined(_MSC_VER) || defined(PD_WHOLE_LEVELS)
+static int has_rest_of_level(int level) {
+    enum { FMA = 1 << 12, MOVBE = 1 << 22, F16C = 1 << 29 };
+    enum { BMI1 = 1 << 3, BMI2 = 1 << 8, CD = 1 << 28, LZCNT = 1 << 5 };
+    return has_all(cpuid(1).ecx, FMA | MOVBE | F16C) && has_all(cpuid(0x80000001).ecx, LZCNT) &&
+           has_all(cpuid(7).ebx, BMI1 | BMI2 | (level == 4 ? CD : 0));
+}
+#else
+#define has_rest_of_level(level) 1
+#endif
+
 /* These lists hold what avx2.h and avx512.h ask of the compiler, and all that those imply. */
 static int runs_avx2(void) {
     enum { SSE3 = 1, SSSE3 = 1 << 9, SSE41 = 1 << 19, SSE42 = 1 << 20, POPCNT = 1 << 23 };
     enum { OSXSAVE = 1 << 27, AVX = 1 << 28, AVX2 = 1 << 5, XMM_YMM = 0x06 };
     return cpuid(0).eax >= 7 &&
            has_all(cpuid(1).ecx, SSE3 | SSSE3 | SSE41 | SSE42 | POPCNT | OSXSAVE | AVX) &&
-           has_all(saved_registers(), XMM_YMM) && has_all(cpuid(7).ebx, AVX2);
+           has_all(saved_registers(), XMM_YMM) && has_all(cpuid(7).ebx, AVX2) &&
+           has_rest_of_level(3);
 }
 
 static int runs_avx512(int as_stand_in) {
@@ -54,7 +68,7 @@ static int runs_avx512(int as_stand_in) {
     const uint32_t VL = 1u << 31;
     return runs_avx2() && has_all(saved_registers(), MASKS_ZMM) &&
            has_all(cpuid(1).ecx, FMA | F16C) && has_all(cpuid(7).ebx, F | DQ | BW | VL) &&
-           (as_stand_in || has_all(cpuid(7).ecx, VBMI2 | BITALG));
+           (as_stand_in || has_all(cpuid(7).ecx, VBMI2 | BITALG)) && has_rest_of_level(4);
 }
 #endif
 
