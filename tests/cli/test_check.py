@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import signal
 import subprocess
@@ -46,6 +47,9 @@ def test_a_wrong_solution_is_explained_and_kept():
         "WA (wrong answer): line 1 should be 1, but is 0\n",
     ):
         assert part in done.stdout
+    assert done.stdout.startswith("Diagnosis (needs-five)\n")
+    for idle in ("Hint", "score", "+40"):
+        assert idle not in done.stdout
     (saved,) = Path("new/test").glob("*.in")
     report = json.loads(saved.with_suffix(".json").read_text())
     assert saved.read_text() == report["input"] == "......\n" * 11 + ".RRRR.\n"
@@ -173,7 +177,11 @@ def test_a_groups_json_is_a_list_and_survives_a_source_that_cannot_be_run(monkey
 def test_the_report_is_in_korean_but_never_its_json(monkeypatch):
     Path("a.py").write_text("print(0)")
     report = check("puyo", "a.py", "--lang", "ko", "--save", ".").stdout
-    for part in ("1연쇄, 40점", "힌트 (same-output)\n정답과 상관없이", "WA (틀렸습니다): 1번째 줄"):
+    for part in (
+        "1연쇄\n",
+        "힌트 (same-output)\n정답과 상관없이",
+        "WA (틀렸습니다): 출력 1번째 줄",
+    ):
         assert part in report
     (saved,) = Path().glob("*.json")
     assert "\\u" not in saved.read_text()
@@ -182,6 +190,18 @@ def test_the_report_is_in_korean_but_never_its_json(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ko")
     assert check("puyo", "a.py").stdout.endswith("a.py 파일이 컴파일되지 않습니다\n")
     assert json.loads(check("puyo", "a.py", "--json").stdout)["message"] == "a.py does not compile"
+
+
+def test_a_korean_page_says_so_and_links_each_failure_to_its_own_replay():
+    Path("a.py").write_text(NEEDS_FIVE)
+    Path("b.py").write_text("input()\nmissing")
+    table = check("puyo", ".", "--lang=ko", "--html=page.html").stdout
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert '<html lang="ko">' in page
+    assert re.findall(r'href="#(.+?)">(.+?)<', page) == re.findall(r'id="(.+?)"><h2>(.+?)<', page)
+    assert (page.count("<a href"), page.count("<iframe")) == (2, 2)
+    for part in ("소스 2행: NameError", "출력 1번째 줄"):
+        assert part in table
 
 
 # Wrong on the second case, and then hanging on the smaller boards that shrinking tries.

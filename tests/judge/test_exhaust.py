@@ -14,14 +14,14 @@ from puyodice import InputError, judge
 from puyodice._base.language import speaking
 from puyodice._problems import problem_named
 from puyodice.cli import _checked
-from puyodice.judge import _check, _runner, _search
+from puyodice.judge import _runner, _search, _stages
 
 
 @pytest.fixture
 def counted_clock(monkeypatch):
     """Each run takes a second, and nothing else takes any time. Returns the inputs so far."""
     inputs = []
-    for module in _check, _runner, _search:
+    for module in _stages, _runner, _search:
         monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: len(inputs)))
     return inputs
 
@@ -99,7 +99,7 @@ def test_a_space_counts_only_once_its_last_case_has_passed(monkeypatch, passed, 
 
 
 def test_a_space_with_a_failure_is_not_reported(monkeypatch):
-    monkeypatch.setattr(_check, "investigate", lambda *_: ())
+    monkeypatch.setattr(_stages, "investigate", lambda *_: ())
     first = next(iter(problem_named("dice").judging().spaces()))
     last = first.block(range(first.cases - 1, first.cases)).inputs[0].decode()
     report = check(
@@ -114,7 +114,7 @@ def test_a_space_with_a_failure_is_not_reported(monkeypatch):
 
 def test_the_defaults_are_the_usual_cases_and_a_minute(counted_clock, monkeypatch):
     assert 59 <= check("dice", right("dice", counted_clock), exhaust=True).cases <= 62
-    monkeypatch.setattr(_check, "DEFAULT_CASES", 10)
+    monkeypatch.setattr(_stages, "DEFAULT_CASES", 10)
     assert check("dice", right("dice", counted_clock), exhaust=True, seconds=110).exhausted
 
 

@@ -1,8 +1,10 @@
 """What is said of a failure beside its diagnosis, and what must not be said."""
 
 import pickle
+import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from judge.imitated import check, running
@@ -10,6 +12,7 @@ from judge.wrong_programs import REMOVE, RIGHT, compiled_source, source_of
 
 from puyodice import judge
 from puyodice.judge import _runner
+from puyodice.judge._findings import ORDER, worth_telling
 from puyodice.judge._hints import inputs, traits
 
 needs_gcc = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
@@ -18,6 +21,8 @@ needs_gcc = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 @pytest.fixture(autouse=True)
 def _however_busy_the_machine(monkeypatch):
     monkeypatch.setattr(traits, "_SECONDS", 1000)
+    monkeypatch.setattr(traits, "_ATTACKS", 300)
+    monkeypatch.setattr(traits, "_POOL", 1000)
     monkeypatch.setattr(_runner, "_EXPERIMENT_SECONDS", 1000)
 
 
@@ -79,6 +84,51 @@ def test_what_the_failures_have_in_common_is_found(problem, source, trait):
     assert trait in hints(report)["only-when"]
 
 
+def test_no_trait_is_blamed_for_what_any_long_chain_has():
+    source = edited("puyo", ("print(chains)", "print(chains + (chains == 7))"))
+    assert check("puyo", running(source)).hints == ()
+
+
+POPS_AT_ITS_FIRST_DEAD_END = edited(
+    "puyo",
+    (
+        "def fall():",
+        """def walk(r, c, color, path):
+    path.append((r, c))
+    ways = [cell for cell in near(r, c) if board[cell[0]][cell[1]] == color and cell not in path]
+    if not ways and len(path) >= 4:
+        for pr, pc in path: board[pr][pc] = "."
+    for nr, nc in ways:
+        if (nr, nc) not in path and board[r][c] == color:
+            walk(nr, nc, color, path)
+
+def fall():""",
+    ),
+    (REMOVE, "walk(r, c, board[r][c], [])"),
+)
+
+
+def test_a_fault_in_the_search_is_not_blamed_on_falling():
+    report = check("puyo", running(POPS_AT_ITS_FIRST_DEAD_END))
+    assert report.verdict == "WA"
+    assert not any("fall" in hint.text for hint in report.hints)
+
+
+def test_every_kind_of_hint_has_its_place_in_the_order():
+    sources = (path.read_text("utf-8") for path in Path(judge.__file__).parent.rglob("*.py"))
+    kinds = re.findall(r'(?:Hint\(\s*name=|at_line\(\s*|_placed\(\s*)"([\w-]+)"', "".join(sources))
+    assert {"exception", "only-when"} < set(kinds) <= set(ORDER)
+
+
+def test_the_cause_leads_and_what_it_makes_needless_is_left_out():
+    kinds = ["only-when", "exception", "diagnosis", "same-output", "extra-output"]
+    assert worth_telling((kind, kind) for kind in kinds) == [
+        "extra-output",
+        "diagnosis",
+        "exception",
+    ]
+
+
 def test_nothing_is_common_to_two_unrelated_faults():
     source = edited(
         "dice",
@@ -118,8 +168,7 @@ def test_what_is_left_beside_extra_output_is_diagnosed():
 
 def test_a_number_for_an_ignored_command_is_not_a_debug_print():
     report = check("dice", running(source_of("prints-when-ignored")))
-    assert "extra-output" not in hints(report)
-    assert "would leave the map" in hints(report)["only-when"]
+    assert (report.diagnosis.name, report.hints) == ("prints-when-ignored", ())
 
 
 @pytest.mark.parametrize(
@@ -163,6 +212,15 @@ def test_a_file_that_is_read_is_named_and_the_rest_is_tried(check_file):
     assert [hint.name for hint in report.hints] == ["reads-file", "otherwise-right"]
     assert report.hints[0].text.startswith("Line 3 opens the file input.txt.")
     assert [hint.source_line for hint in report.hints] == [3, None]
+
+
+@pytest.mark.parametrize("call", ["breakpoint()", "import pdb; pdb.set_trace()"])
+def test_a_breakpoint_on_the_last_line_is_named(check_file, call):
+    report = check_file("puyo", "a.py", f"# breakpoint()\n{RIGHT['puyo']}{call}\n")
+    assert [(hint.name, hint.source_line) for hint in report.hints] == [
+        ("breakpoint", RIGHT["puyo"].count("\n") + 2),
+        ("otherwise-right", None),
+    ]
 
 
 def test_a_file_that_is_not_read_is_not_blamed(check_file):

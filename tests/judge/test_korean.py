@@ -91,3 +91,7 @@ def test_the_locale_chooses_the_language(monkeypatch, settings, expected):
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         monkeypatch.setenv(name, settings.get(name, ""))
     assert language_of_locale() == expected
+
+
+def test_the_judges_word_for_a_wrong_answer_is_used():
+    assert [key for key, entry in ENTRIES.items() if "실패" in entry.msgstr] == []

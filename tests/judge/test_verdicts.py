@@ -9,7 +9,7 @@ from judge.wrong_programs import RIGHT, WRONG, source_of
 
 from puyodice import InputError, judge
 from puyodice._problems import problem_named
-from puyodice.judge import _check, _runner
+from puyodice.judge import _runner, _stages
 from puyodice.judge._hints import traits
 
 
@@ -139,7 +139,7 @@ def test_a_program_that_is_not_deterministic_is_said_to_be():
 
 
 def test_shrinking_gives_up_in_time_and_says_so(monkeypatch):
-    monkeypatch.setattr(_check, "SHRINK_SECONDS", -1)
+    monkeypatch.setattr(_stages, "SHRINK_SECONDS", -1)
     report = check("puyo", running(source_of("chain-per-group")))
     assert (report.verdict, report.minimal) == ("WA", False)
     assert "Shrinking was stopped" in report.warnings[0]
@@ -149,7 +149,7 @@ def test_ctrl_c_keeps_a_failure_that_was_found(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_check, "shrink", interrupt)
+    monkeypatch.setattr(_stages, "shrink", interrupt)
     with pytest.raises(judge.Interrupted) as caught:
         check("puyo", running(source_of("chain-per-group")))
     report = caught.value.report

@@ -80,7 +80,7 @@ def test_a_program_that_fails_only_when_warm_passes_and_is_run_plainly(tmp_path,
     # The server's own calls leave less room than a fresh interpreter has.
     source = "def down(n): n and down(n - 1)\ndown(997)\n" + RIGHT["puyo"]
     assert verdicts(tmp_path, "puyo", source, 5) == {"AC"}
-    assert len(fresh) == 5
+    assert len(set(fresh)) == 5
 
 
 def test_a_program_that_passes_only_when_warm_never_does(tmp_path, fresh):

@@ -11,7 +11,7 @@ from judge.wrong_programs import compiled_source
 
 from puyodice import judge
 from puyodice._problems import problem_named
-from puyodice.judge import _check, _runner
+from puyodice.judge import _runner, _stages
 from puyodice.judge._languages.native import is_disturbed
 from puyodice.judge._process import warm
 from puyodice.judge._search import Search
@@ -212,7 +212,7 @@ def test_a_slow_pass_in_a_batch_is_left_to_a_fresh_process(tmp_path, fresh, monk
 
 
 def test_the_report_is_that_of_a_plain_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(_check, "investigate", lambda *_: ())
+    monkeypatch.setattr(_stages, "investigate", lambda *_: ())
     (source := tmp_path / "a.c").write_text(after_answer("return chains == 14;"))
     reports = [judge.check("puyo", source, time_limit=60, jobs=jobs) for jobs in (1, 3)]
     monkeypatch.setattr(warm.WarmRuns, "_prepared", lambda _: None)

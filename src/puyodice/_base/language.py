@@ -53,6 +53,10 @@ def say(template: str, plural: str | None = None, /, **values: object) -> str:
     return translated(Message(template, plural, **values))
 
 
+def spoken() -> str:
+    return _spoken.get()
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     token = _spoken.set(language)

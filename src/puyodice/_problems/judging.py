@@ -72,6 +72,13 @@ class Mistake(NamedTuple):
     """The ways to make it, such as one for each order of search."""
 
 
+class Limits(NamedTuple):
+    """What the judge allows one run."""
+
+    seconds: float
+    megabytes: int
+
+
 class Judging(NamedTuple):
     answer: Callable[[Case], list[int]]
     """By the core, since the reference takes longer than most solutions do."""
@@ -96,6 +103,10 @@ class Judging(NamedTuple):
     """Each makes the cases of a seed with those indices. Without any, `random` is the one kind."""
     spaces: Callable[[], Iterable[InputSpace]] = tuple
     """Ever larger ones."""
+    limits: Limits | None = None
+    """As the problem's page states them. Some languages get more."""
+    length: Callable[[Case], int] = lambda _: 0
+    """The steps of the right run. A longer run has more traits, and more chances to fail."""
 
     def random_cases(self, seed: int) -> NamedCases:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -14,8 +14,8 @@ from puyodice._base.text import printable
 from puyodice._problems import problem_named
 from puyodice.cli._pack import write_test
 from puyodice.cli._table import aligned
-from puyodice.judge import Report, Verdict
-from puyodice.judge.internal import GIVEN
+from puyodice.judge import Hint, Report, Verdict
+from puyodice.judge.internal import GIVEN, findings
 from puyodice.render import html, terminal
 from puyodice.render.replay import AnyReplay
 
@@ -49,7 +49,8 @@ class Checked(NamedTuple):
 
 
 def show(checked: Checked) -> None:
-    """The run comes first and the verdict last, where it stays in sight."""
+    """The cause comes first, and the verdict last, where it stays in sight."""
+    _show_notes(_findings(checked.report))
     if replay := _replay(checked.report):
         _write(say("The right run"), _HEADING)
         if len(replay.frames) <= _MOST_STEPS:
@@ -59,43 +60,50 @@ def show(checked: Checked) -> None:
                 say("It has {count:,} steps; --html OUT replays them.", count=len(replay.frames))
             )
             _write("")
-    _show_notes(checked)
+    _show_notes(_evidence(checked))
+    if replay and terminal.console().is_terminal and findings(checked.report):
+        _write(_finding(checked.report), "bold")  # The run has pushed it off the screen.
+    _show_verdict(checked.report)
 
 
 def show_among_others(checked: Checked) -> None:
     """What passed without a warning has only its row in the summary."""
     if not checked.report.ok or checked.report.warnings:
         _write(f"=== {printable(checked.name)} ===\n", "bold")
-        _show_notes(checked)
+        _show_notes(_notes(checked))
+        _show_verdict(checked.report)
         _write("")
 
 
 def show_summary(group: Sequence[Checked], unchecked: int) -> None:
-    heading, *rows, total = _summary(group, unchecked)
+    heading, *rows = aligned([_columns(), *map(_row, group)])
     _write(heading, _HEADING)
     for row, checked in zip(rows, group, strict=True):
         _write(row, _color(checked.report))
-    _write(total, "bold")
+    _write(_total(group, unchecked), "bold")
 
 
 def page(checked: Checked) -> str:
     title = f"{checked.name}: {translated(_MEANINGS[checked.report.verdict])}"
-    notes = [(say("Verdict"), _headline(checked.report)), *_notes(checked)]
-    return _page(title, notes, checked.report)
+    notes, replay = _page_notes(checked), _replay(checked.report)
+    if replay is None:
+        judging = problem_named(checked.report.problem).judging()
+        assert judging.replay, "the command refuses --html otherwise"
+        _, case = list(islice(judging.directed(), _EXAMPLE_CASE))[-1]
+        replay = judging.replay(case)
+        notes.append((say("Replay"), say("There is no failing input, so this is an example.")))
+    return html.page(replay, title=printable(title), notes=notes)
 
 
 def group_page(group: Sequence[Checked], unchecked: int) -> str:
-    """The summary and every failure. A page has one replay, which is of the first."""
-    *table, total = _summary(group, unchecked)
-    notes = [(say("Summary"), "\n".join(table))]
-    failures = [checked for checked in group if not checked.report.ok]
-    shown = next((checked for checked in failures if checked.report.input), group[0])
-    if shown.report.input:
-        notes.append((say("Replay"), say("It shows the input of {name}.", name=shown.name)))
-    for checked in failures:
-        parts = (f"{heading}\n{text}" for heading, text in _notes(checked))
-        notes.append((printable(checked.name), "\n\n".join([_headline(checked.report), *parts])))
-    return _page(total, notes, shown.report)
+    """The summary, whose rows link to each failure with its replay, and to each warning."""
+    entries = [
+        html.Entry(_row(checked), _page_notes(checked), _replay(checked.report))
+        if not checked.report.ok or checked.report.warnings
+        else html.Entry(_row(checked))
+        for checked in group
+    ]
+    return html.index(entries, title=_total(group, unchecked), columns=_columns())
 
 
 def saved_files(folder: Path, problem: str, text: str, name: str = "") -> list[Path]:
@@ -122,11 +130,14 @@ def _color(report: Report) -> str:
     return "green" if report.ok else "red"
 
 
-def _show_notes(checked: Checked) -> None:
-    for heading, text in _notes(checked):
+def _show_notes(notes: Iterable[tuple[str, str]]) -> None:
+    for heading, text in notes:
         _write(heading, _HEADING)
         _write(f"{text}\n")
-    _write(_headline(checked.report), f"bold {_color(checked.report)}")
+
+
+def _show_verdict(report: Report) -> None:
+    _write(_headline(report), f"bold {_color(report)}")
 
 
 def _replay(report: Report) -> AnyReplay | None:
@@ -135,38 +146,34 @@ def _replay(report: Report) -> AnyReplay | None:
     return draw(problem.read(report.input).case) if draw and report.input is not None else None
 
 
-def _page(title: str, notes: list[tuple[str, str]], report: Report) -> str:
-    replay = _replay(report)
-    if replay is None:
-        judging = problem_named(report.problem).judging()
-        assert judging.replay, "the command refuses --html otherwise"
-        _, case = list(islice(judging.directed(), _EXAMPLE_CASE))[-1]
-        replay = judging.replay(case)
-        notes.append((say("Replay"), say("There is no failing input, so this is an example.")))
-    notes = [(heading, printable(text, "\n\t")) for heading, text in notes]
-    return html.page(replay, title=printable(title), notes=notes)
+def _page_notes(checked: Checked) -> list[tuple[str, str]]:
+    notes = [(say("Verdict"), _headline(checked.report)), *_notes(checked)]
+    return [(heading, printable(text, "\n\t")) for heading, text in notes]
 
 
-def _summary(group: Sequence[Checked], unchecked: int) -> list[str]:
-    """A heading, a row for each report, and the total."""
-    rows = [(say("Source"), say("Verdict"), say("Cases"), say("Finding"))]
-    rows += [
-        (printable(name), report.verdict.value, f"{report.cases:,}", _finding(report))
-        for report, name, _ in group
-    ]
+def _columns() -> tuple[str, ...]:
+    return say("Source"), say("Verdict"), say("Cases"), say("Finding")
+
+
+def _row(checked: Checked) -> tuple[str, ...]:
+    report, name, _ = checked
+    return printable(name), report.verdict.value, f"{report.cases:,}", printable(_finding(report))
+
+
+def _total(group: Sequence[Checked], unchecked: int) -> str:
     passed = sum(checked.report.ok for checked in group)
     total = say("{passed} of {checked} passed", passed=passed, checked=len(group))
     if unchecked:
         total = say("{total}; {others} more not checked", total=total, others=unchecked)
-    return [*aligned(rows), total]
+    return total
 
 
 def _finding(report: Report) -> str:
+    """The one that leads, in a line."""
     if report.ok:
         return translated(report.message) if report.exhausted else ""
-    if report.diagnosis:
-        return translated(report.diagnosis.summary)
-    return translated(report.hints[0].text if report.hints else report.message).split("\n")[0]
+    texts = (found.text if isinstance(found, Hint) else found.summary for found in findings(report))
+    return translated(next(texts, report.message)).split("\n")[0]
 
 
 def _headline(report: Report) -> str:
@@ -174,7 +181,20 @@ def _headline(report: Report) -> str:
     return f"{report.verdict} ({meaning}): {translated(report.message)}"
 
 
-def _notes(checked: Checked) -> Iterator[tuple[str, str]]:
+def _notes(checked: Checked) -> list[tuple[str, str]]:
+    return [*_findings(checked.report), *_evidence(checked)]
+
+
+def _findings(report: Report) -> Iterator[tuple[str, str]]:
+    for found in findings(report):
+        if isinstance(found, Hint):
+            yield say("Hint ({name})", name=found.name), translated(found.text)
+        else:
+            text = f"{translated(found.summary)}\n{translated(found.advice)}"
+            yield say("Diagnosis ({name})", name=found.name), text
+
+
+def _evidence(checked: Checked) -> Iterator[tuple[str, str]]:
     report = checked.report
     if report.input is not None:
         yield _input_heading(report), report.input.rstrip()
@@ -183,12 +203,7 @@ def _notes(checked: Checked) -> Iterator[tuple[str, str]]:
     if report.stderr:
         heading = say("Compiler output") if report.verdict is Verdict.CE else say("Error output")
         yield heading, _excerpt(report.stderr, None)
-    for hint in report.hints:
-        yield say("Hint ({name})", name=hint.name), translated(hint.text)
-    if found := report.diagnosis:
-        text = f"{translated(found.summary)}\n{translated(found.advice)}"
-        yield say("Diagnosis ({name})", name=found.name), text
-    elif report.verdict in (Verdict.WA, Verdict.RE) and not report.hints:
+    if report.verdict in (Verdict.WA, Verdict.RE) and not findings(report):
         yield say("Diagnosis"), say("The cause is unknown: no usual mistake explains every run.")
     if report.ok and report.exhausted:
         yield say("Covered"), "\n".join(_covered(report))

@@ -33,7 +33,6 @@ from puyodice.cli._common import PROBLEM, json_option, print_json, progress
 from puyodice.cli._input import read_file
 from puyodice.cli._status import BAD_INPUT, INTERRUPTED, note
 from puyodice.judge.internal import (
-    DEFAULT_TIME_LIMIT,
     EXHAUST_SECONDS,
     Unrunnable,
     case_budget,
@@ -70,7 +69,10 @@ class _CheckCommand(click.Command):
 )
 @click.option("--seed", default=0, show_default=True, help="Seed of the random cases.")
 @click.option(
-    "-t", "--time-limit", default=DEFAULT_TIME_LIMIT, show_default=True, help="Seconds for a run."
+    "-t",
+    "--time-limit",
+    type=float,
+    help="Seconds for a run.  [default: 2, or the judge's if longer]",
 )
 @click.option("-j", "--jobs", type=int, help="Runs at a time.  [default: one a core, up to 8]")
 @click.option("--flags", default="", help="Options for the compiler, as one string.")
@@ -118,7 +120,7 @@ class _Job:
     seconds: float | None
     exhaust: bool
     seed: int
-    time_limit: float
+    time_limit: float | None
     jobs: int | None
     flags: str
     input_file: str | None
@@ -226,7 +228,7 @@ class _Job:
             *("puyodice", "check", self.problem),
             *([f"--seed={self.seed}"] if self.seed else []),
             *search,
-            *([f"--time-limit={limit:g}"] if limit != DEFAULT_TIME_LIMIT else []),
+            *([f"--time-limit={limit:g}"] if limit is not None else []),
             *([f"--flags={self.flags}"] if self.flags else []),
             *([f"--input={self.input_file}"] if self.input_file else []),
             *([_as_argument(submission)] if isinstance(submission, str) else ["--", *submission]),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from puyodice._base.stored import public_in
+from puyodice.judge._findings import DIAGNOSIS, worth_telling
 
 GIVEN = "given"
 """The name of a case that the caller gave."""
@@ -88,10 +89,18 @@ class Report:
         texts = {"Input": self.input, "Expected output": self.expected}
         texts |= {"Actual output": self.actual, "Error output": self.stderr or None}
         parts = [f"{name}:\n{text.rstrip()}" for name, text in texts.items() if text is not None]
-        if self.diagnosis:
-            parts.append(f"{self.diagnosis.summary} {self.diagnosis.advice}")
-        parts += [*(hint.text for hint in self.hints), *self.warnings]
-        raise AssertionError("\n".join([f"{self.verdict}: {self.message}", *parts]))
+        found = [
+            finding.text if isinstance(finding, Hint) else f"{finding.summary} {finding.advice}"
+            for finding in findings(self)
+        ]
+        lines = [f"{self.verdict}: {self.message}", *found, *parts, *self.warnings]
+        raise AssertionError("\n".join(lines))
+
+
+def findings(report: Report) -> list[Hint | Diagnosis]:
+    """The first leads the report, and the others add something to it."""
+    found: list[tuple[str, Hint | Diagnosis]] = [(hint.name, hint) for hint in report.hints]
+    return worth_telling([*found, (DIAGNOSIS, report.diagnosis)] if report.diagnosis else found)
 
 
 @public_in("puyodice.judge")

@@ -21,7 +21,7 @@ from puyodice.judge._process.command import Command, Limit, Run
 from puyodice.judge._process.fresh import FreshRuns
 from puyodice.judge._process.warm import WarmRuns
 from puyodice.judge._report import Verdict
-from puyodice.judge._trial import Trial, as_text, failed, passes
+from puyodice.judge._trial import Trial, as_text, cause, failed, passes
 
 T = TypeVar("T")
 
@@ -34,6 +34,8 @@ _SHORTEST_WAIT = 0.25
 _EXPERIMENT_SECONDS = 10
 _SURVEY_CASES = 200
 _ENOUGH_FAILURES = 12
+_RETRIES = 20
+_RETRY_SECONDS = 10
 
 
 class Build(NamedTuple):
@@ -69,6 +71,13 @@ class Runner:
         self.problem, self.judging, self.program = problem, problem.judging(), program
         self.time_limit, self.seed, self._jobs = time_limit, seed, jobs
         self.left_children = False
+        self.slowest_pass: Trial | None = None
+        self.peak_memory = 0
+        """Like `slowest_pass`, among the fresh runs that passed."""
+        self.failed_warm: dict[Case, Trial] = {}
+        """The warm failures that went to a fresh process, until it fails too."""
+        self.is_erratic = False
+        """Whether fresh processes have both passed and failed one case."""
         self.trim: Trim | None = None
         """How experiments read the output, once it is known to hold more than the answer."""
         self._cache: dict[Case, Trial] = {}
@@ -77,10 +86,14 @@ class Runner:
         self._pool = ThreadPoolExecutor(jobs, "puyodice-check")
         self._cancelled = Event()
         self._fresh = FreshRuns(program.run, time_limit, self._cancelled)
-        self._warm = WarmRuns(program.run, self._run_compiler, time_limit, self._cancelled)
+        # What may pass the judge's limits is measured in a fresh process.
+        limits = program.limits
+        seconds = min(time_limit, limits.seconds) if limits else time_limit
+        memory = limits.megabytes << 20 if limits else None
+        self._warm = WarmRuns(program.run, self._run_compiler, seconds, memory, self._cancelled)
         self._pending: list[Future[Any]] = []
         self._slowest = 0.0
-        self._has_timed_out = False
+        self._has_run_away = False
 
     def __enter__(self) -> Self:
         """Start every thread now, so that too many are refused before any program runs."""
@@ -110,15 +123,16 @@ class Runner:
             problem, program, jobs=self._jobs, time_limit=self.time_limit, seed=self.seed
         )
         other.trim = self.trim
+        other._slowest, other._has_run_away = self._slowest, self._has_run_away
         return other
 
     def compile(self) -> Build:
         """A compiler that does not work at all is an `InputError`, not the program's fault."""
         if (command := self.program.build) is None:
             return Build(True, "", None)
-        run = self._pool.submit(self._run_compiler, command).result()
+        run = self.run_tool(command)
         if run.status != 0 and (words := command.probe):
-            probe = self._pool.submit(self._run_compiler, command._replace(words=words)).result()
+            probe = self.run_tool(command._replace(words=words))
             if probe.status != 0:
                 said = " ".join((probe.stderr + probe.stdout).decode(errors="replace").split())
                 raise InputError(f"{words[0]} does not work: {printable(said[:200])}")
@@ -130,7 +144,7 @@ class Runner:
     ) -> Generator[Trial]:
         """The trials of `cases`, in their order.
 
-        Once the program has used up a whole time limit, further time-outs are taken at their
+        Once the program has used up its time or memory, further time-outs are taken at their
         word, unless `patient`. Without `confirm`, so is whatever a warm start gives.
         """
 
@@ -140,7 +154,7 @@ class Runner:
                 return trial
             if known := self._cached(trial.case, confirmed=True):
                 return known
-            return self.alone(trial.case) if patient or not self._has_timed_out else trial
+            return self.alone(trial.case) if patient or not self._has_run_away else trial
 
         started = (self._start(partial(self._among_others, case, confirm)) for case in cases)
         return in_order(started, self._jobs, result)
@@ -159,7 +173,7 @@ class Runner:
             while len(runs) < len(block.inputs) and time.monotonic() < deadline:
                 if halted.is_set():
                     break
-                batch = self._warm.run_batch(block.inputs[len(runs) :], seconds=self._short_wait)
+                batch = self._warm.run_batch(block.inputs[len(runs) :], seconds=self.short_wait)
                 for run, answer in zip(batch, block.answers[len(runs) :], strict=False):
                     runs.append(run)
                     if not (run and passes(run, answer)):
@@ -177,9 +191,18 @@ class Runner:
     def alone(self, case: Case) -> Trial:
         """A fresh run, with nothing beside it and the whole time limit."""
         wait(self._pending)
-        trial = self._start(partial(self._afresh, case, self.judging.answer(case))).result()
-        self._has_timed_out = self._has_timed_out or trial.verdict is Verdict.TLE
-        return trial
+        return self._start(partial(self._afresh, case, self.judging.answer(case))).result()
+
+    def briefly(self, command: Command, case: Case, seconds: float) -> Run:
+        """One run of any command, on which no verdict rests."""
+        wait(self._pending)
+        work = partial(
+            process.run, command, f"{case}\n", seconds=seconds, cancelled=self._cancelled
+        )
+        return self._start(work).result()
+
+    def run_tool(self, command: Command) -> Run:
+        return self._start(partial(self._run_compiler, command)).result()
 
     def experiment(self, cases: Iterable[Case], *, failures: int | None = None) -> list[Trial]:
         """It ends early at that many `failures`, or when it has taken too long."""
@@ -217,6 +240,9 @@ class Runner:
     def forget(self, case: Case) -> None:
         self._cache.pop(case, None)
 
+    def cause(self, trial: Trial) -> str:
+        return cause(trial, self.time_limit, self.program.run.memory)
+
     def error_output(self, trial: Trial) -> str:
         return self.program.as_written(as_text(trial.run.stderr))
 
@@ -234,19 +260,23 @@ class Runner:
         return known._replace(case=case) if known and (known.confirmed or not confirmed) else None
 
     @property
-    def _short_wait(self) -> float:
-        return min(self.time_limit, max(_SHORTEST_WAIT, 5 * self._slowest))
+    def short_wait(self) -> float:
+        """A run that takes longer probably never ends."""
+        factor = 3 if self._has_run_away else 5
+        return min(self.time_limit, max(_SHORTEST_WAIT, factor * self._slowest))
 
     def _among_others(self, case: Case | Doubt, confirm: bool) -> Trial:
-        seconds = self._short_wait
+        seconds = self.short_wait
         if isinstance(case, Doubt):
             return self._afresh(case.case, self.judging.answer(case.case), seconds, case.warm)
         if known := self._cached(case, confirmed=confirm):
             return known
         expected, text = self.judging.answer(case), f"{case}\n".encode()
         may_count = self._warm.are_proven
-        warm = self._warm.run(text, seconds=seconds) if may_count or not confirm else None
-        if warm:
+        # A case that does not end would cost a server, and then be waited for again.
+        starts_warm = (may_count or not confirm) and not self._has_run_away
+        warm = self._warm.run(text, seconds=seconds) if starts_warm else None
+        if warm and not warm.exceeded:
             trial = Trial(case, expected, warm)
             if may_count and trial.verdict is Verdict.AC:
                 self._cache[case] = trial
@@ -258,13 +288,39 @@ class Runner:
     def _afresh(
         self, case: Case, expected: list[int], seconds: float | None = None, warm: Run | None = None
     ) -> Trial:
-        """With no `seconds`, the run is alone."""
+        """With no `seconds`, the run is alone.
+
+        A fault may depend on chance, such as the order of a set. So one fresh pass does not clear
+        a case that has failed when warm.
+        """
+        if warm and failed(seen := Trial(case, expected, warm._replace(exceeded=None))):
+            self.failed_warm[case] = seen
+        trial = self._once(case, expected, seconds, warm)
+        if case in self.failed_warm and not failed(trial):
+            deadline = time.monotonic() + _RETRY_SECONDS
+            for _ in until(deadline, [case] * _RETRIES):
+                if failed(trial := self._once(case, expected, seconds, None)):
+                    self.is_erratic = self.is_erratic or trial.confirmed
+                    break
+        if failed(trial) and trial.confirmed:
+            self.failed_warm.pop(case, None)
+        return trial
+
+    def _once(
+        self, case: Case, expected: list[int], seconds: float | None, warm: Run | None
+    ) -> Trial:
         run = self._fresh.run(f"{case}\n", wait=seconds)
         trial = Trial(case, expected, run, confirmed=seconds is None or run.exceeded != "time")
         if run.left_children:
             self.left_children = True
-        if not run.exceeded:
+        if not run.exceeded and not trial.ran_away:
             self._slowest = max(self._slowest, run.seconds)
+        if not failed(trial):
+            self.peak_memory = max(self.peak_memory, run.peak_memory)
+            if not self.slowest_pass or run.seconds > self.slowest_pass.run.seconds:
+                self.slowest_pass = trial
+        if seconds is None and trial.ran_away:
+            self._has_run_away = True
         if trial.confirmed:
             self._warm.ran_fresh(run, passed=trial.verdict is Verdict.AC, warm=warm)
             self._cache[case] = trial

@@ -1,5 +1,6 @@
 """One run of a program on one case: its verdict, and the cause in words."""
 
+import re
 import signal
 from itertools import zip_longest
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _VERDICT_OF_LIMIT = {
     "error output": Verdict.OLE,
     "memory": Verdict.RE,
 }
+_OUT_OF_MEMORY = re.compile(rb"MemoryError|bad_alloc|heap out of memory")
 
 
 class Trial(NamedTuple):
@@ -34,6 +36,13 @@ class Trial(NamedTuple):
         if self.run.status != 0:
             return Verdict.RE
         return Verdict.AC if self.printed(self.expected) else Verdict.WA
+
+    @property
+    def ran_away(self) -> bool:
+        """Whether it used up its time or its memory. A loop without end may do either first."""
+        if self.run.exceeded:
+            return self.run.exceeded in ("time", "memory")
+        return self.run.status != 0 and _OUT_OF_MEMORY.search(self.run.stderr) is not None
 
     def printed(self, numbers: list[int]) -> bool:
         return same_tokens(self.run.stdout, b"%d " * len(numbers) % tuple(numbers))
@@ -58,16 +67,17 @@ def as_text(output: bytes) -> str:
     return output.decode(errors="backslashreplace").replace("\r\n", "\n")
 
 
-def cause(trial: Trial, time_limit: float) -> str:
+def cause(trial: Trial, time_limit: float, memory: int | None) -> str:
     run = trial.run
     if run.exceeded:
+        gibibytes = f"{(memory or MAX_MEMORY) / (1 << 30):.3g}"
         return {
             "time": Message("it was still running after {s:g} s", s=time_limit),
             "output": Message("it printed more than {size} MiB", size=MAX_OUTPUT >> 20),
             "error output": Message(
                 "it printed more than {size} MiB of error output", size=MAX_ERROR_OUTPUT >> 20
             ),
-            "memory": Message("it used more than {size} GiB of memory", size=MAX_MEMORY >> 30),
+            "memory": Message("it used more than {size} GiB of memory", size=gibibytes),
         }[run.exceeded]
     if difference := first_difference(trial):
         values = difference._asdict()

@@ -1,10 +1,10 @@
 """What the command line needs beside the public names. It may change in any release."""
 
-from puyodice.judge._check import DEFAULT_TIME_LIMIT as DEFAULT_TIME_LIMIT
 from puyodice.judge._check import EXHAUST_SECONDS as EXHAUST_SECONDS
-from puyodice.judge._check import Unrunnable as Unrunnable
 from puyodice.judge._check import case_budget as case_budget
 from puyodice.judge._check import read_given as read_given
 from puyodice.judge._languages.build import is_source as is_source
 from puyodice.judge._languages.build import names_source as names_source
 from puyodice.judge._report import GIVEN as GIVEN
+from puyodice.judge._report import findings as findings
+from puyodice.judge._stages import Unrunnable as Unrunnable

@@ -25,10 +25,14 @@ def puyo_captions(replay: PuyoReplay) -> list[Caption]:
         count=len(steps),
         score=score,
     )
+    details = [f"{_popped(step)}: +{step.score:,}" for step in steps]
+    if not replay.scored:
+        total = say("{count:,} chain", "{count:,} chains", count=len(steps))
+        details = list(map(_popped, steps))
     return [
         *(
-            Caption(say("Chain {number}", number=number), f"{_popped(step)}: +{step.score:,}")
-            for number, step in enumerate(steps, 1)
+            Caption(say("Chain {number}", number=number), detail)
+            for number, detail in enumerate(details, 1)
         ),
         Caption(say("End"), total),
     ]

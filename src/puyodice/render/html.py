@@ -1,4 +1,4 @@
-"""A replay as one page that needs nothing else."""
+"""A replay, or a table of replays, as one page that needs nothing else."""
 
 import base64
 import json
@@ -6,11 +6,21 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import NamedTuple
 
+from puyodice._base.language import spoken
 from puyodice.render import layout, palette
 from puyodice.render.captions import dice_steps
 from puyodice.render.replay import AnyReplay, Cell, DiceReplay, GameReplay, PuyoReplay
 from puyodice.render.scenes import UPCOMING, film_of
+
+
+class Entry(NamedTuple):
+    """A row of a table. If it has notes, its first cell links to them, and to its replay."""
+
+    cells: Sequence[str]
+    notes: Sequence[tuple[str, str]] = ()
+    replay: AnyReplay | None = None
 
 
 def page(
@@ -18,23 +28,52 @@ def page(
 ) -> str:
     """`title` and `notes`, which are pairs of heading and text, are shown as they are."""
     data = _dice(replay) if isinstance(replay, DiceReplay) else _puyo(replay)
-    theme = ("INK", "PANEL", "TILE", "MUTED", "PAPER", "ACCENT", "FILLED", "HARD_SHELL")
-    return Template(_asset("page.html")).substitute(
-        title=escape(title),
-        # A parser drops the first newline in a <pre>, so the text's own must be the second.
-        notes="".join(
-            f"<section><h2>{escape(heading)}</h2><pre>\n{escape(text)}</pre></section>"
-            for heading, text in notes
-        ),
+    return _filled(
+        "page.html",
+        title,
+        notes=_sections(notes),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        theme="".join(f"--{name.lower()}:{getattr(palette, name)};" for name in theme),
-        style=_asset("page.css"),
         script=_asset("page.js"),
     )
 
 
-def embedded(replay: PuyoReplay | GameReplay) -> str:
-    """The page in a frame of its own, which keeps its keys and styles apart from a notebook's."""
+def index(entries: Sequence[Entry], *, title: str, columns: Sequence[str]) -> str:
+    rows, articles = ["".join(f"<th>{escape(column)}</th>" for column in columns)], []
+    for number, (cells, notes, replay) in enumerate(entries, 1):
+        name, *others = map(escape, cells)
+        link = f'<a href="#entry-{number}">{name}</a>' if notes else name
+        rows.append("".join(f"<td>{cell}</td>" for cell in (link, *others)))
+        if notes:
+            articles.append(
+                f'<article id="entry-{number}"><h2>{name}</h2><div>'
+                f"<aside>{_sections(notes)}</aside>{embedded(replay) if replay else ''}"
+                "</div></article>"
+            )
+    table = "".join(f"<tr>{row}</tr>" for row in rows)
+    return _filled("index.html", title, table=table, entries="\n".join(articles))
+
+
+def _filled(template: str, title: str, **parts: str) -> str:
+    theme = ("INK", "PANEL", "TILE", "MUTED", "PAPER", "ACCENT", "FILLED", "HARD_SHELL")
+    return Template(_asset(template)).substitute(
+        parts,
+        language=spoken(),
+        title=escape(title),
+        theme="".join(f"--{name.lower()}:{getattr(palette, name)};" for name in theme),
+        style=_asset("page.css"),
+    )
+
+
+def _sections(notes: Sequence[tuple[str, str]]) -> str:
+    # A parser drops the first newline in a <pre>, so the text's own must be the second.
+    return "".join(
+        f"<section><h2>{escape(heading)}</h2><pre>\n{escape(text)}</pre></section>"
+        for heading, text in notes
+    )
+
+
+def embedded(replay: AnyReplay | GameReplay) -> str:
+    """The page in a frame of its own, which keeps its keys and styles to itself."""
     return (
         f'<iframe srcdoc="{escape(page(replay, title=""))}" sandbox="allow-scripts" title="Replay"'
         ' style="width:100%;max-width:640px;height:700px;border:0;border-radius:12px"></iframe>'

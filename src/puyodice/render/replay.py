@@ -21,6 +21,8 @@ class PuyoReplay(NamedTuple):
     """One frame for each chain step, then one of the final board."""
 
     frames: Sequence[PuyoFrame]
+    scored: bool = True
+    """Whether captions tell the score. The judge's problem has none."""
 
 
 QueueStep = str | Sequence[int]

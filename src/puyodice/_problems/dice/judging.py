@@ -2,7 +2,7 @@
 
 from puyodice import dice
 from puyodice._problems.dice import blocks, cases, chosen, limits, mistakes, shrink, traits
-from puyodice._problems.judging import Judging
+from puyodice._problems.judging import Judging, Limits
 from puyodice.dice.internal import frames_of
 
 JUDGING = Judging(
@@ -18,4 +18,6 @@ JUDGING = Judging(
     read=limits.read_within_limits,
     kinds=(blocks.random,),
     spaces=blocks.spaces,
+    limits=Limits(seconds=2, megabytes=512),
+    length=lambda game: len(game.moves),
 )

@@ -23,7 +23,7 @@ _WALLS = {
 
 
 def traits(game: Game) -> Iterator[str]:
-    """What is true of the right run. Each ends the sentence "It failed only ..."."""
+    """What is true of the right run. Each ends the sentence "Every failure came ..."."""
     yield from _of_walk(game)
     height, width = len(game.grid), len(game.grid[0])
     if game.position != (0, 0):
@@ -58,8 +58,6 @@ def _of_walk(game: Game) -> Iterator[str]:
     if across and along:
         yield Message("after rolls both along a row and along a column")
     numbers = [grid[row][column] for row, column in landings]
-    if any(numbers):
-        yield Message("after the die has taken a number from the map")
     if 9 in numbers:
         yield Message("after the die has taken a 9 from the map")
     if len(set(landings)) < len(numbers):

@@ -16,9 +16,10 @@ _UP, _DOWN, _LEFT, _RIGHT = _WAYS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
 
 def traits(board: Board) -> Iterator[str]:
-    """What is true of the right run. Each ends the sentence "It failed only ..."."""
+    """What is true of the right run. Each ends the sentence "Every failure came ..."."""
     steps, rows = board.simulate().steps, str(board).split()
-    yield Message("when a group pops") if steps else Message("when nothing pops")
+    if not steps:
+        yield Message("when nothing pops")
     if rows[0].strip("."):
         yield Message("when the top row holds a puyo")
     for step in steps:
@@ -96,8 +97,6 @@ def _of_group(group: Group) -> Iterator[str]:
         yield Message("when a search from the top of a group has to go left")
     if 0 in rows:
         yield Message("when a group pops in the top row")
-    if _HEIGHT - 1 in rows:
-        yield Message("when a group pops in the bottom row")
     if 0 in columns:
         yield Message("when a group pops in the leftmost column")
     if _WIDTH - 1 in columns:

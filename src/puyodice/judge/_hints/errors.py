@@ -1,6 +1,7 @@
 """What the program's runtime, its compiler and the sanitizers say of it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,6 +17,8 @@ from puyodice.judge._trial import Trial, failed
 _MOST_CHARACTERS = 200
 _MOST_WARNINGS = 3
 _CONTROLS = 10
+_SANITIZED_SECONDS = 1
+_CALLS_OF_A_RECURSION = 3
 
 _EXCEPTION = re.compile(
     r"""^(?:Exception in thread "[^"]*" |Unhandled [Ee]xception[.:]\s*|Uncaught )?"""
@@ -24,6 +27,7 @@ _EXCEPTION = re.compile(
     re.MULTILINE,
 )
 _TRACEBACK = re.compile(r'^  File ".*\n(?:  .*\n)*(\S.*)', re.MULTILINE)
+_OVERFLOW = re.compile("RecursionError|StackOverflowError|stack-overflow|Maximum call stack")
 _NO_MODULE = re.compile(r"No module named '([^']+)'|Cannot find module '([^']+)'")
 _COMPILE_ERROR = re.compile(
     r"\berror(?:\[\w+\]| \w+)?: (.*)|\b((?:Syntax|Indentation|Tab)Error: .*)"
@@ -83,6 +87,8 @@ def of_crash(runner: Runner, failure: Trial) -> Iterator[Hint]:
             module=_said(missing),
         )
         yield Hint(name="imports-module", text=text)
+    elif overflow := _overflow(runner.program, error):
+        yield overflow
     elif traceback := _TRACEBACK.findall(error):
         # Python ends with the innermost call; the others begin with it.
         yield _placed("exception", traceback[-1][:_MOST_CHARACTERS], runner.program, error, -1)
@@ -97,7 +103,7 @@ def of_instruments(runner: Runner, failure: Trial) -> Iterator[Hint]:
         return
     with runner.beside(program) as watched:
         built, output, _ = watched.compile()
-        if built and (finding := _sanitized(watched, watched.alone(failure.case))):
+        if built and (finding := _sanitized(watched, _tried(watched, failure))):
             passed = [trial.case for trial in runner.so_far() if not failed(trial)]
             controls = watched.experiment(passed[:_CONTROLS], failures=1)
             if finding in (_sanitized(watched, trial) for trial in controls):
@@ -123,11 +129,35 @@ def of_instruments(runner: Runner, failure: Trial) -> Iterator[Hint]:
     yield from islice(dict.fromkeys(warnings), _MOST_WARNINGS)
 
 
+def _tried(runner: Runner, failure: Trial) -> Trial:
+    """One that does not end is not waited for again."""
+    if not failure.ran_away:
+        return runner.alone(failure.case)
+    seconds = max(_SANITIZED_SECONDS, runner.short_wait)
+    return failure._replace(run=runner.briefly(runner.program.run, failure.case, seconds))
+
+
+def _overflow(program: Program, error: str) -> Hint | None:
+    """The innermost call is only where the stack ran out. The commonest one filled it."""
+    calls = Counter(_lines(program, error) if _OVERFLOW.search(error) else ())
+    for line, count in calls.most_common(1):
+        if count >= _CALLS_OF_A_RECURSION:
+            return recursion(program, line)
+    return None
+
+
+def recursion(program: Program, line: int) -> Hint:
+    said = Message("this call recurs too deeply, perhaps without end")
+    return at_line("recursion", said, program, line)
+
+
 def _sanitized(runner: Runner, trial: Trial) -> Hint | None:
     error = runner.error_output(trial)
     finding = _SANITIZER.search(error)
     if finding is None:
         return None
+    if overflow := _overflow(runner.program, error):
+        return overflow
     said = Message("a sanitizer found: {finding}", finding=_said(finding))
     start = error.rfind("\n", 0, finding.start()) + 1
     return _placed("sanitizer", said, runner.program, error[start:])
@@ -144,9 +174,15 @@ def _lines(program: Program, output: str) -> list[int]:
 
 
 def _placed(name: str, said: str, program: Program, output: str, which: int = 0) -> Hint:
-    source, lines = (program.text or "").split("\n"), _lines(program, output)
-    if not lines or not 0 < lines[which] <= len(source):
+    lines = _lines(program, output)
+    return at_line(name, said, program, lines[which] if lines else 0)
+
+
+def at_line(name: str, said: str, program: Program, line: int) -> Hint:
+    """A hint that quotes that line of the source, if there is one."""
+    source = (program.text or "").split("\n")
+    if not 0 < line <= len(source):
         return Hint(name=name, text=said)
-    code = source[lines[which] - 1].strip()[:_MOST_CHARACTERS]
-    text = Message("Line {line}: {said}\n    {code}", line=lines[which], said=said, code=code)
-    return Hint(name=name, text=text, source_line=lines[which])
+    code = source[line - 1].strip()[:_MOST_CHARACTERS]
+    text = Message("Line {line}: {said}\n    {code}", line=line, said=said, code=code)
+    return Hint(name=name, text=text, source_line=line)

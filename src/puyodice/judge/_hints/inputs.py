@@ -1,10 +1,11 @@
-"""Programs that do not read this problem's input."""
+"""Programs that do not read this problem's input, or whose debugger reads it."""
 
 import re
 from typing import NamedTuple
 
 from puyodice._base.language import Message
 from puyodice._problems import PROBLEMS
+from puyodice.judge._hints.errors import at_line
 from puyodice.judge._report import Hint
 from puyodice.judge._runner import Runner
 from puyodice.judge._trial import Trial, failed
@@ -20,18 +21,37 @@ _REDIRECTS = re.compile(
 )
 _STANDARD_INPUT = {"s": "pass", "S": "", "f": "stdin"}
 _NO_FILE = re.compile(r"FileNotFound|NoSuchFile|No such file|ENOENT")
+_BREAKPOINT = re.compile(r"(?<![\w.])(?:breakpoint|(?:pdb\.)?set_trace)\(\s*\)")
 
 
-class FileRead(NamedTuple):
+class Obstacle(NamedTuple):
     hint: Hint
     mended: str | None
-    """The source without the line, if all that it does is to replace standard input."""
+    """The source without it, if that is a matter of taking it out."""
 
 
-def file_read(runner: Runner, failure: Trial, pretests: list[Trial]) -> FileRead | None:
+def breakpoint_left(runner: Runner, failure: Trial) -> Obstacle | None:
+    """It is blamed only if the debugger's prompt was printed."""
+    code = _uncommented(runner.program.text or "")
+    lines = [code.count("\n", 0, found.start()) + 1 for found in _BREAKPOINT.finditer(code)]
+    if not lines or b"(Pdb)" not in failure.run.stdout:
+        return None
+    # The debugger names the line that is next, or the last one.
+    stop = re.search(rb"\.py\((\d+)\)", failure.run.stdout)
+    line = max((line for line in lines if stop and line <= int(stop[1])), default=lines[0])
+    said = Message("this starts the debugger, which prints a prompt and reads the input")
+    hint = at_line("breakpoint", said, runner.program, line)
+    return Obstacle(hint, _BREAKPOINT.sub("None", runner.program.text or ""))
+
+
+def _uncommented(source: str) -> str:
+    return _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+
+
+def file_read(runner: Runner, failure: Trial, pretests: list[Trial]) -> Obstacle | None:
     """A file in the source is blamed only if it is missed, or if the input makes no difference."""
     source, error = runner.program.text or "", runner.error_output(failure)
-    code = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+    code = _uncommented(source)
     outcomes = {(trial.run.status, trial.run.stdout) for trial in pretests}
     missed = _NO_FILE.search(error)
     deaf = len(outcomes) == 1 and not failure.run.read_input
@@ -47,10 +67,10 @@ def file_read(runner: Runner, failure: Trial, pretests: list[Trial]) -> FileRead
         )
         mended = _REDIRECTS.sub(lambda found: _STANDARD_INPUT[found[0][0]], source)
         hint = Hint(name="reads-file", text=text, source_line=line)
-        return FileRead(hint, mended if mended != source else None)
+        return Obstacle(hint, mended if mended != source else None)
     if missed and deaf:
         text = Message("It opens a file that is not there, and does not read standard input.")
-        return FileRead(Hint(name="reads-file", text=text), None)
+        return Obstacle(Hint(name="reads-file", text=text), None)
     return None
 
 

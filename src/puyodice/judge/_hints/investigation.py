@@ -3,11 +3,12 @@
 from collections.abc import Generator, Iterator
 
 from puyodice._base.language import Message
-from puyodice.judge._hints import errors, inputs, loops, outputs, traits
+from puyodice.judge._findings import DIAGNOSIS, ORDER
+from puyodice.judge._hints import errors, inputs, loops, outputs, runaway, traits
 from puyodice.judge._hints.diagnosis import diagnose
-from puyodice.judge._report import Diagnosis, Hint
+from puyodice.judge._report import Diagnosis, Hint, Verdict
 from puyodice.judge._runner import Runner
-from puyodice.judge._trial import Trial, cause, failed
+from puyodice.judge._trial import Trial, failed
 
 Finding = Hint | Diagnosis
 
@@ -16,10 +17,12 @@ _ENOUGH_TIME_OUTS = 4
 
 def investigate(runner: Runner, failure: Trial) -> Iterator[Finding]:
     """Findings about a failure that repeats, each as soon as it is made."""
-    pretests = runner.pretests(failures=_ENOUGH_TIME_OUTS if failure.run.exceeded else None)
+    pretests = runner.pretests(failures=_ENOUGH_TIME_OUTS if _is_endless(failure) else None)
     if 2 * sum(map(failed, pretests)) > len(pretests) and (hint := inputs.other_problem(runner)):
         yield hint
-    elif reading := inputs.file_read(runner, failure, pretests):
+    elif reading := (
+        inputs.breakpoint_left(runner, failure) or inputs.file_read(runner, failure, pretests)
+    ):
         yield reading.hint
         if reading.mended:
             with runner.beside(runner.program.variant(text=reading.mended)) as mended:
@@ -36,16 +39,41 @@ def _of_output(runner: Runner, failure: Trial, pretests: list[Trial]) -> Iterato
         if not (left := (yield from _what_is_left(runner))):
             return
         failure = left
-    yield from errors.of_crash(runner, failure)
-    if not failure.run.exceeded and (diagnosis := diagnose(runner)):
-        yield diagnosis
-    else:
-        yield from errors.of_instruments(runner, failure)
-        yield from loops.reused_variable(runner, failure)
+    found: list[Finding] = []
+    for finding in _of_fault(runner, failure):
+        found.append(finding)
+        yield finding
     if hint := outputs.pattern(runner.so_far()):
         yield hint
-    else:
+    # The search for traits is long, most of all for a program that does not end.
+    elif not any(_is_endless(failure) or _settles_it(finding) for finding in found):
         yield from traits.shared_traits(runner, failure)
+
+
+def _of_fault(runner: Runner, failure: Trial) -> Iterator[Finding]:
+    crash = list(errors.of_crash(runner, failure))
+    yield from crash
+    diagnosis = None
+    if _is_endless(failure):
+        if hint := runaway.where_it_was(runner, failure):
+            yield hint
+            return
+    elif diagnosis := diagnose(runner):
+        yield diagnosis
+    is_placed = failure.verdict is not Verdict.RE or any(hint.source_line for hint in crash)
+    if not diagnosis or not is_placed:
+        yield from errors.of_instruments(runner, failure)
+    if not diagnosis:
+        yield from loops.reused_variable(runner, failure)
+
+
+def _is_endless(failure: Trial) -> bool:
+    return failure.ran_away or failure.run.exceeded is not None
+
+
+def _settles_it(finding: Finding) -> bool:
+    kind = DIAGNOSIS if isinstance(finding, Diagnosis) else finding.name
+    return kind in ORDER["only-when"]
 
 
 def _what_is_left(runner: Runner) -> Generator[Hint, None, Trial | None]:
@@ -63,7 +91,7 @@ def _what_is_left(runner: Runner) -> Generator[Hint, None, Trial | None]:
         text = Message(
             "Apart from that, it still fails: on one input, {cause}. "
             "Any further finding is about this fault.",
-            cause=cause(failure, runner.time_limit),
+            cause=runner.cause(failure),
         )
         yield Hint(name="otherwise-wrong", text=text)
     return failure

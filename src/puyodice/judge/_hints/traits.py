@@ -1,9 +1,11 @@
 """What all the failures have in common: a guess is made, and then attacked."""
 
 import functools
+import random
 import time
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, cycle, islice
 
 from puyodice._base.language import Message
 from puyodice._base.shrink import shrink
@@ -15,11 +17,14 @@ from puyodice.judge._trial import Trial, failed
 _SECONDS = 20
 _SECONDS_IF_IT_HANGS = 4
 _MOST_TRAITS = 2
-_SHRUNK_FAILURES = 2
-_ATTACKED_FAILURES = 12
+_SHRUNK_FAILURES = 4
+_ATTACKED_FAILURES = 40
 _CUTS_OF_A_FAILURE = 15
-_POOL = 100
-_ATTACKS = 150
+_POOL = 6000
+_POOL_OF_A_SPACE = 25
+_ATTACKS = 2000
+_FEWEST_OTHERS = 100
+_FEWEST_SPARED = 10
 _FEWEST_FAILURES = 3
 _FEWEST_OUTCOMES = 20
 
@@ -37,8 +42,8 @@ class _Study:
         self._sample = {failure.case: True}
         """What the counts are of, and whether each failed. The runner knows more cases, but
         which it started ahead of need varies with the number of jobs."""
-        named = chain(islice(self._judging.cases(runner.seed), _POOL), self._judging.directed())
-        self._pool = [case for _, case in named]
+        self._pool: list[Case] = []
+        self._unpooled = islice(self._assorted(), _POOL)
 
     def hints(self) -> Iterator[Hint]:
         if not self._hangs:
@@ -50,13 +55,30 @@ class _Study:
         while len(held) < _MOST_TRAITS and (trait := self._guess(held)):
             if refutation := self._first_failing(islice(self._lacking(trait), _ATTACKS)):
                 self._shrink(refutation)
-            elif time.monotonic() < self._deadline:
+            elif time.monotonic() < self._deadline or len(self._split(trait)[1]) > _ATTACKS / 4:
                 held.append(trait)
             else:
                 break
         mostly = list(self._mostly(held))  # First, since its runs may yet refute a trait.
         yield from filter(None, map(self._hint, held))
         yield from mostly
+
+    def _assorted(self) -> Iterator[Case]:
+        """The usual cases are large, and have most traits. So small ones take turns with them."""
+        usual = (case for _, case in self._judging.cases(self._runner.seed))
+        draw, spaces = random.Random(self._runner.seed), list(self._judging.spaces())
+        for space in cycle(spaces):
+            yield from islice(usual, _POOL_OF_A_SPACE)
+            for _ in range(_POOL_OF_A_SPACE):
+                index = draw.randrange(space.cases)
+                yield space.block(range(index, index + 1)).named(0)[1]
+        yield from usual
+
+    def _pooled(self) -> Iterator[Case]:
+        yield from self._pool[:]
+        for case in self._unpooled:
+            self._pool.append(case)
+            yield case
 
     def _mostly(self, held: list[str]) -> Iterator[Hint]:
         """Two faults may share nothing. A trait of the shrunk input can still stand out."""
@@ -73,9 +95,9 @@ class _Study:
             self._add(self._runner.experiment(until(self._deadline, more)))
         such, others = self._split(best)
         says_more = all(rate(such) > 1.5 * rate(self._split(trait)[0]) for trait in held)
-        if says_more and rate(such) > 3 * rate(others) > 0:
+        if says_more and rate(such) > 3 * rate(others) > 0 and self._stands_out(best):
             text = Message(
-                "It failed most {trait}: on {failed:,} of {such:,} such inputs, "
+                "In these runs it failed most {trait}: on {failed:,} of {such:,} such inputs, "
                 "and on {also:,} of {others:,} others.",
                 trait=best,
                 failed=sum(such),
@@ -84,6 +106,28 @@ class _Study:
                 others=len(others),
             )
             yield Hint(name="mostly-when", text=text)
+
+    def _stands_out(self, trait: str) -> bool:
+        """Long runs have most traits, and most failures, whatever the fault.
+
+        So either the trait nearly decides the outcome, or runs of the same length without it were
+        spared many failures.
+        """
+        such, _ = self._split(trait)
+        if 4 * sum(such) >= 3 * len(such):
+            return True
+        runs, failures = Counter[tuple[int, bool]](), Counter[tuple[int, bool]]()
+        for case, fails in self._sample.items():
+            kind = self._judging.length(case), trait in self._traits(case)
+            runs[kind] += 1
+            failures[kind] += fails
+        expected = sum(
+            failures[length, True] / count * runs[length, False]
+            for (length, has), count in runs.items()
+            if has
+        )
+        seen = sum(count for (_, has), count in failures.items() if not has)
+        return expected >= _FEWEST_SPARED + 3 * seen
 
     def _split(self, trait: str) -> tuple[list[bool], list[bool]]:
         """Whether each case failed: those with the trait, and those without."""
@@ -128,7 +172,7 @@ class _Study:
     def _lacking(self, trait: str) -> Iterator[Case]:
         """New cases that would refute the trait by failing, the likeliest first."""
         seen = set(self._sample)
-        for case in chain(self._kin(), self._pool):
+        for case in until(self._deadline, chain(self._kin(), self._pooled())):
             if case not in seen and trait not in self._traits(case):
                 seen.add(case)
                 yield case
@@ -138,11 +182,13 @@ class _Study:
         if any(fails and trait not in self._traits(case) for case, fails in outcomes.items()):
             return None
         such, others = self._split(trait)
-        if sum(such) < _FEWEST_FAILURES or len(others) < _FEWEST_OUTCOMES:
+        if sum(such) < _FEWEST_FAILURES or len(others) < _FEWEST_OTHERS:
+            return None
+        if not self._stands_out(trait):
             return None
         text = Message(
-            "It failed only {trait}: on {failed:,} of {such:,} such inputs, "
-            "and on none of {others:,} others.",
+            "Every failure that was seen came {trait}: on {failed:,} of {such:,} such inputs, "
+            "and on none of {others:,} others. Inputs that were not tried may fail too.",
             trait=trait,
             failed=sum(such),
             such=len(such),

@@ -11,16 +11,20 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from puyodice._base.errors import InputError, brief
+from puyodice._problems.judging import Limits
 from puyodice.judge._languages.source import read_source
 from puyodice.judge._languages.table import BY_SUFFIX, Language
 from puyodice.judge._languages.tools import find_tool
+from puyodice.judge._languages.watcher import Watcher
 from puyodice.judge._process.command import Command
+from puyodice.judge._process.process import MAX_MEMORY
 
 Submission = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 _BUILD_MEMORY = 8 << 30
 _JUDGE_STACK = 512 << 20
 _SHALLOW_STACK = 16 << 20
+_LEAST_HEAP_MIB = 512
 
 
 class Program(NamedTuple):
@@ -35,6 +39,8 @@ class Program(NamedTuple):
     suffix: str = ""
     """The key of its row in the table of languages."""
     flags: Sequence[str] = ()
+    stated: Limits | None = None
+    """The problem's limits, before its language's allowance."""
 
     @property
     def name(self) -> str:
@@ -43,6 +49,21 @@ class Program(NamedTuple):
     @property
     def language(self) -> str | None:
         return BY_SUFFIX[self.suffix].name if self.suffix else None
+
+    @property
+    def limits(self) -> Limits | None:
+        """The judge's for this program, if they are known."""
+        return _allowed(BY_SUFFIX[self.suffix], self.stated) if self.suffix else None
+
+    @property
+    def watcher(self) -> Watcher | None:
+        return BY_SUFFIX[self.suffix].watcher if self.suffix else None
+
+    def refusals(self) -> list[str]:
+        """Why the judge would not run this source, which compiles here."""
+        if self.source is None or self.text is None:
+            return []
+        return list(BY_SUFFIX[self.suffix].refusals(self.text, self.source.parent))
 
     def as_written(self, message: str) -> str:
         """`message` about the user's file instead of its copy."""
@@ -73,6 +94,7 @@ class Program(NamedTuple):
             [*self.flags, *flags],
             self.copy.parents[1],
             files,
+            self.stated,
         )
 
     def instrumented(self) -> "Program | None":
@@ -83,7 +105,9 @@ class Program(NamedTuple):
         return program._replace(run=program.run.shallow or program.run)
 
 
-def prepare(solution: Submission, flags: Sequence[str], folder: Path) -> Program:
+def prepare(
+    solution: Submission, flags: Sequence[str], folder: Path, stated: Limits | None = None
+) -> Program:
     """A path is a source file, to be built under `folder`. A list is a command."""
     flags = _words("flags", flags)
     if not isinstance(solution, str | os.PathLike):
@@ -94,7 +118,7 @@ def prepare(solution: Submission, flags: Sequence[str], folder: Path) -> Program
             f"{path.name or str(path)!r} is not source in a known language "
             f"({' '.join(BY_SUFFIX)}); run any other program as a command, after --"
         )
-    return _program(path, read_source(path), _suffix(path), flags, folder, {})
+    return _program(path, read_source(path), _suffix(path), flags, folder, {}, stated)
 
 
 def is_source(path: Path) -> bool:
@@ -137,14 +161,19 @@ def _program(
     flags: list[str],
     parent: Path,
     files: Mapping[str, str | bytes],
+    stated: Limits | None,
 ) -> Program:
     language = BY_SUFFIX[suffix]
+    limits = _allowed(language, stated)
+    megabytes = limits.megabytes if limits else 0
     tool = find_tool(language.name, *language.tools)
     folder = Path(mkdtemp(dir=parent))
     names = {
         "tool": tool,
         "home": str(source.absolute().parent),
         "binary": str(folder / ("solution.exe" if sys.platform == "win32" else "solution")),
+        # The JVM needs the rest for itself.
+        "heap_mib": str(max(_LEAST_HEAP_MIB, megabytes * 3 // 4)),
         **language.names(text, tool),
     }
     names["file"] = language.file.format_map(names)
@@ -156,12 +185,20 @@ def _program(
         memory=_BUILD_MEMORY,
         probe=[tool, language.version],
     )
-    with_stack = partial(_run_command, language, names, flags, folder)
+    memory = megabytes << 20 if megabytes << 20 > MAX_MEMORY else None
+
+    def with_stack(size: int) -> Command:
+        return _run_command(language, names, flags, folder, size)._replace(memory=memory)
+
     shallow = with_stack(_SHALLOW_STACK)
     run = with_stack(_JUDGE_STACK)._replace(
         shallow=shallow, warm=partial(language.warm, shallow, tool) if language.warm else None
     )
-    return Program(run, build, folder / names["file"], source, text, suffix, flags)
+    return Program(run, build, folder / names["file"], source, text, suffix, flags, stated)
+
+
+def _allowed(language: Language, stated: Limits | None) -> Limits | None:
+    return language.allowance.of(stated) if language.allowance and stated else None
 
 
 def _run_command(

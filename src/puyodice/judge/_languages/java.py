@@ -1,14 +1,15 @@
-"""The names that Java's tools need, which only the source knows."""
+"""What is particular to Java: the names that its tools and the judge need, and its watcher."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
+from puyodice._base.language import Message
+from puyodice.judge._languages import braces
 from puyodice.judge._languages.jvm import java_for
+from puyodice.judge._languages.watcher import Watcher
+from puyodice.judge._process.command import Command
 
-_NOT_CODE = re.compile(
-    r'''//[^\r\n]* | /\*.*?\*/
-      | """(?:\\.|[^\\])*?""" | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' ''',
-    re.DOTALL | re.VERBOSE,
-)
 _NAME = r"[^\s{}()<>;,.=]+"
 _LANDMARK = re.compile(
     rf"""(?<![\w$.]) (?: package \s+ (?P<package>[^;]+) ;
@@ -25,13 +26,37 @@ def names(source: str, javac: str) -> dict[str, str]:
     return {"public_file": file, "main_class": main_class, "java": java_for("Java", javac)}
 
 
+def refusals(source: str, home: Path) -> Iterator[str]:
+    file, main_class = java_names(source)
+    package, _, main = main_class.rpartition(".")
+    if package:
+        yield Message(
+            "The judge would refuse it: take out the line `package {name};`.", name=package
+        )
+    if others := [name for name in (main, file.removesuffix(".java")) if name != "Main"]:
+        yield Message(
+            "The judge would refuse it: the class with `main` must be Main, and no other may be "
+            "public. Here there is {name}.",
+            name=others[0],
+        )
+
+
+def _watched(run: Command) -> Command:
+    """Compiled code would tell only some of its lines."""
+    *java, main_class = run.words
+    return run._replace(words=[*java, "-Xint", "puyodice.JvmWatcher", main_class])
+
+
+WATCHER = Watcher("JvmWatcher.java", ["JvmWatcher.java"], braces.loops, _watched)
+
+
 def java_names(source: str) -> tuple[str, str]:
     """The file, named after the public class, and the class with `main`, which may be another."""
     package, public = "", None
     follows_public = False
     blocks: list[str | None] = []
     mains = []
-    for found in _LANDMARK.finditer(_NOT_CODE.sub(" ", source)):
+    for found in _LANDMARK.finditer(braces.code_of(source)):
         if found["package"]:
             package = "".join(found["package"].split()) + "."
         elif found["public"]:

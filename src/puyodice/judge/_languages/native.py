@@ -1,11 +1,14 @@
-"""Which C and C++ programs can start warm, and the building of their server."""
+"""What is particular to C and C++: the warm start, headers of one's own, and the watcher."""
 
 import re
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from puyodice._base.language import Message
+from puyodice.judge._languages import braces
+from puyodice.judge._languages.watcher import Watcher
 from puyodice.judge._process.command import Command, Run, WarmStart
 
 # These change nothing but memory and the three streams, and cannot tell a case from a process.
@@ -38,6 +41,35 @@ _DISTURBED_CPP = re.compile(
 _ASSEMBLY = re.compile(rb"\b(?:asm|__asm|__asm__)\b")
 # Each server has its own addresses, and so its own order in a set of pointers.
 _CASES_FOR_A_SERVER = 50_000
+
+
+def refusals(source: str, home: Path) -> Iterator[str]:
+    """A header under an `#if` is mostly meant for one's own machine, and is let pass."""
+    depth = 0
+    for line, code in zip(source.split("\n"), braces.code_of(source).split("\n"), strict=True):
+        directive = re.sub(r"\s", "", code)
+        depth += directive.startswith("#if") - directive.startswith("#endif")
+        header = re.search(r'"(.+?)"', line) if directive == "#include" and not depth else None
+        if header and (home / header[1]).is_file():
+            yield Message(
+                "The judge would refuse it: it takes one file, so {name} will not be there.",
+                name=header[1],
+            )
+
+
+def _lines(addresses: list[str], copy: Path, run_tool: Callable[[Command], Run]) -> list[int]:
+    if not (tool := shutil.which("addr2line")):
+        return []
+    places = run_tool(Command([tool, "-se", "solution", *addresses], copy.parent)).stdout.decode()
+    return [int(line) for line in re.findall(rf"(?m)^{re.escape(copy.name)}:([1-9]\d*)", places)]
+
+
+WATCHER = Watcher(
+    "native_watcher.c",
+    ["-O0", "-g", "-gdwarf-4", "-no-pie", "-fsanitize-coverage=trace-pc", "native_watcher.c"],
+    braces.loops,
+    lines=_lines,
+)
 
 
 def warm_start(run: Command, tool: str, build: Callable[[Command], Run]) -> WarmStart | None:

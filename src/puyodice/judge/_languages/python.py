@@ -1,11 +1,14 @@
-"""What is particular to Python: its coding line, and which programs can start warm."""
+"""What is particular to Python: its coding line, its imports, the warm start and the watcher."""
 
 import ast
 import re
+import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from puyodice._base.language import Message
+from puyodice.judge._languages.watcher import Watcher
 from puyodice.judge._process.command import Command, Run, WarmStart
 
 _CODING_LINE = re.compile(
@@ -42,15 +45,47 @@ def declaring_utf8(text: str) -> str:
     return _CODING_LINE.sub(r"\1utf-8", text)
 
 
+def refusals(source: str, home: Path) -> Iterator[str]:
+    """An import under an `if` or a `try` may never be needed, and is let pass."""
+    nodes: list[ast.AST] = [tree] if (tree := _parsed(source)) else []
+    for node in nodes:
+        if not isinstance(node, ast.If | ast.Try | ast.expr):
+            nodes += ast.iter_child_nodes(node)
+    packages = (module.partition(".")[0] for node in nodes for module in _imported(node))
+    for package in dict.fromkeys(packages):
+        if package and package not in sys.stdlib_module_names:
+            yield Message(
+                "The judge would refuse it: {name} is not in the standard library.", name=package
+            )
+
+
+def _loops(source: str) -> Iterator[range]:
+    for node in ast.walk(tree) if (tree := _parsed(source)) else ():
+        if isinstance(node, ast.For | ast.While):
+            yield range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
+WATCHER = Watcher(
+    "python_watcher.py",
+    [],
+    _loops,
+    lambda run: run._replace(words=[*run.words[:-1], "python_watcher.py", run.words[-1]]),
+)
+
+
+def _parsed(source: str | bytes) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
 def warm_start(run: Command, tool: str, build: Callable[[Command], Run]) -> WarmStart | None:
     assert run.folder
     *python, file = run.words
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse((run.folder / file).read_bytes())
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-    if not (way := way_to_start(tree)):
+    tree = _parsed((run.folder / file).read_bytes())
+    if not tree or not (way := way_to_start(tree)):
         return None
     imports = [module for statement in tree.body for module in _imported(statement)]
     server = Path(__file__).with_name("python_server.py")

@@ -1,11 +1,29 @@
 """Every language, as a row. docs/languages.md says how to add one."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
+from puyodice._problems.judging import Limits
 from puyodice.judge._languages import java, jvm, native, node, python
+from puyodice.judge._languages.watcher import Watcher
 from puyodice.judge._process.command import Command, Run, WarmStart
+
+
+class Allowance(NamedTuple):
+    """What the judge makes of a problem's limits, for one language."""
+
+    time_factor: int = 1
+    more_seconds: int = 0
+    memory_factor: int = 1
+    more_megabytes: int = 0
+
+    def of(self, limits: Limits) -> Limits:
+        return Limits(
+            limits.seconds * self.time_factor + self.more_seconds,
+            limits.megabytes * self.memory_factor + self.more_megabytes,
+        )
 
 
 class Language(NamedTuple):
@@ -31,6 +49,11 @@ class Language(NamedTuple):
     copied: Callable[[str], str] = str
     warm: Callable[[Command, str, Callable[[Command], Run]], WarmStart | None] | None = None
     """Makes a server from the command that runs the program, the tool, and a way to build."""
+    allowance: Allowance | None = None
+    """`None` where it is not known."""
+    refusals: Callable[[str, Path], Iterable[str]] = lambda text, home: ()
+    """Why the judge would not run a source that runs here, given the folder that it is in."""
+    watcher: Watcher | None = None
 
 
 _GCC = "-O2 -DONLINE_JUDGE -DBOJ -iquote {home} {file} -o {binary} {flags}"
@@ -38,9 +61,13 @@ _GCC_CHECKS = (
     "-O1 -g -Wall -Wextra -fsanitize=address,undefined -fno-sanitize-recover=all "
     "-D_GLIBCXX_ASSERTIONS"
 )
-_NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
+_SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1"}
 
-_JAVA = f"{{java}} {' '.join(jvm.OPTIONS)} -Xss{{stack_mib}}m -Xmx512m -DONLINE_JUDGE=1 -DBOJ=1"
+_JAVA = (
+    f"{{java}} {' '.join(jvm.OPTIONS)} -Xss{{stack_mib}}m -Xmx{{heap_mib}}m "
+    "-DONLINE_JUDGE=1 -DBOJ=1"
+)
+_JVM_ALLOWANCE = Allowance(2, 1, 2, 16)
 
 _PROJECT = """\
 <Project Sdk="Microsoft.NET.Sdk">
@@ -68,6 +95,7 @@ _JAVASCRIPT = Language(
     # Or a package round the temporary folder would say what kind of script this is.
     files={"package.json": "{}"},
     warm=node.warm_start,
+    allowance=Allowance(3, 2, 2),
 )
 
 LANGUAGES = (
@@ -80,6 +108,9 @@ LANGUAGES = (
         run="{tool} -I -X utf8 {flags} {file}",
         copied=python.declaring_utf8,
         warm=python.warm_start,
+        allowance=Allowance(3, 2, 2, 32),
+        refusals=python.refusals,
+        watcher=python.WATCHER,
     ),
     Language(
         "C",
@@ -88,8 +119,11 @@ LANGUAGES = (
         "solution.c",
         build=f"{{tool}} -std=gnu11 {_GCC} -lm",
         checks=_GCC_CHECKS,
-        environment=_NO_LEAK_CHECK,
+        environment=_SANITIZER_OPTIONS,
         warm=native.warm_start,
+        allowance=Allowance(),
+        refusals=native.refusals,
+        watcher=native.WATCHER,
     ),
     Language(
         "C++",
@@ -98,8 +132,11 @@ LANGUAGES = (
         "solution.cpp",
         build=f"{{tool}} -std=gnu++17 {_GCC}",
         checks=_GCC_CHECKS,
-        environment=_NO_LEAK_CHECK,
+        environment=_SANITIZER_OPTIONS,
         warm=native.warm_start,
+        allowance=Allowance(),
+        refusals=native.refusals,
+        watcher=native.WATCHER,
     ),
     Language(
         "Java",
@@ -113,6 +150,9 @@ LANGUAGES = (
         environment=jvm.UTF8_LOCALE,
         names=java.names,
         warm=jvm.warm_start,
+        allowance=_JVM_ALLOWANCE,
+        refusals=java.refusals,
+        watcher=java.WATCHER,
     ),
     _JAVASCRIPT,
     _JAVASCRIPT._replace(suffixes=(".mjs",), file="solution.mjs", files={}, warm=None),
@@ -127,6 +167,7 @@ LANGUAGES = (
         environment=jvm.UTF8_LOCALE,
         names=lambda text, tool: {"java": jvm.java_for("Kotlin", tool)},
         warm=jvm.warm_start,
+        allowance=_JVM_ALLOWANCE,
     ),
     Language(
         "Rust",

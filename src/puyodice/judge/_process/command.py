@@ -41,3 +41,5 @@ class Run(NamedTuple):
     seconds: float
     read_input: bool
     left_children: bool
+    peak_memory: int = 0
+    """The most bytes that a fresh run was seen to hold."""

@@ -6,6 +6,7 @@ from puyodice.judge._process import process
 from puyodice.judge._process.command import Command, Run
 
 _QUICK_CRASH_SECONDS = 0.1
+_SLOWEST_OVERFLOW_SECONDS = 1.5
 
 
 class FreshRuns:
@@ -29,7 +30,7 @@ class FreshRuns:
             return run
         if self._overflows is False:
             return run
-        again = self._run(shallow, text, run.seconds / 2)
+        again = self._run(shallow, text, min(run.seconds / 2, _SLOWEST_OVERFLOW_SECONDS))
         crashed = again.status != 0 and not again.exceeded
         self._overflows = self._overflows or crashed
         return again if crashed else run

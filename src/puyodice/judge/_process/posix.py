@@ -49,6 +49,8 @@ class ProcessTree:
                 start_new_session=True,
                 pass_fds=pipes,
             )
+        self.peak = 0
+        """The most resident bytes that any one of its processes was seen to have."""
         self._known = [self.process.pid]
         self._started = time.monotonic()
         self._next_census = self._started + _FIRST_CENSUS
@@ -69,7 +71,9 @@ class ProcessTree:
         if (now := time.monotonic()) > self._next_census:
             self._known = self._members()
             self._next_census = now + min((now - self._started) / 2, _LONGEST_BETWEEN_CENSUSES)
-        if sum(map(_resident_bytes, self._known)) <= most:
+        sizes = list(map(_resident_bytes, self._known))
+        self.peak = max([self.peak, *sizes])
+        if sum(sizes) <= most:
             return False
         # That quick sum counts a page once for each process that shares it, as forks do.
         members = self._members()

@@ -47,7 +47,7 @@ def run(command: Command, text: str, *, seconds: float, cancelled: Event) -> Run
         finally:
             survivors = tree.stop()
         outcome = streams.outcome(tree.process.returncode, exceeded, elapsed)
-        return outcome._replace(left_children=survivors and not exceeded)
+        return outcome._replace(left_children=survivors and not exceeded, peak_memory=tree.peak)
 
 
 class Streams:

@@ -51,8 +51,15 @@ class WarmRuns:
     """
 
     def __init__(
-        self, command: Command, build: Callable[[Command], Run], time_limit: float, cancelled: Event
+        self,
+        command: Command,
+        build: Callable[[Command], Run],
+        time_limit: float,
+        memory: int | None,
+        cancelled: Event,
     ) -> None:
+        """A case that may need more than these limits is left to a fresh process."""
+        self._memory = memory
         self._prepare = command.warm if sys.platform != "win32" else None
         self._build, self._time_limit, self._cancelled = build, time_limit, cancelled
         self._lock = Lock()
@@ -112,7 +119,10 @@ class WarmRuns:
             return self._start if self._prepare else None
 
     def _run(self, start: WarmStart, texts: Sequence[bytes], seconds: float) -> list[Run | None]:
-        """There is at least one, and the last is `None` if it was lost or too slow to count."""
+        """There is at least one, and the last is `None` if it was lost.
+
+        One that ended, but too slowly to count as a pass, is marked as past the time limit.
+        """
         # A fresh process also has to start, and then runs code that nothing has compiled yet.
         surely_in_time = (self._time_limit - 2 * self._quickest_fresh) / 4
         if surely_in_time <= 0:
@@ -123,7 +133,7 @@ class WarmRuns:
             with self._lock:
                 server = self._idle.pop() if self._idle else None
             with suppress(_Lost):
-                server = server or _Server(start, self._cancelled)
+                server = server or _Server(start, self._memory, self._cancelled)
                 runs = server.run(texts, seconds)
         finally:
             if server and runs and not server.is_lost and server.cases < start.cases:
@@ -138,12 +148,12 @@ class WarmRuns:
             self._wasted += not (runs and server and server.cases == 1)
             if not server or self._wasted > _WASTE_ALLOWED + self._asked // 10:
                 self._prepare = None
-        return [*runs[:timely], None]
+        return [*runs[:timely], runs[timely]._replace(exceeded="time") if runs[timely:] else None]
 
 
 class _Server:
-    def __init__(self, start: WarmStart, cancelled: Event) -> None:
-        self.cases, self.is_lost = 0, False
+    def __init__(self, start: WarmStart, memory: int | None, cancelled: Event) -> None:
+        self.cases, self.is_lost, self._memory = 0, False, memory
         self._in_batches, self._cancelled, command = start.in_batches, cancelled, start.server
         with ExitStack() as ours:
             self._streams = ours.enter_context(closing(Streams(in_memory=start.in_batches)))
@@ -183,7 +193,7 @@ class _Server:
             self.is_lost = False
         # The records come first, since a lost server may still be running.
         records = os.pread(self._streams.files[0].fileno(), len(blanks), _COUNT.size)
-        _, flooded, outputs, errors, _, read_input, _ = self._streams.outcome(0, None, 0)
+        _, flooded, outputs, errors, _, read_input, *_ = self._streams.outcome(0, None, 0)
         if flooded:
             self.is_lost = True
             return []
@@ -209,6 +219,7 @@ class _Server:
             self._streams,
             lambda pause: bool(self._selector.select(max(pause, _PAUSE))),
             seconds=seconds,
+            memory=self._memory,
             cancelled=self._cancelled,
         )
         if exceeded or not (reply := os.read(self._replies, 1)):

@@ -77,6 +77,7 @@ class ProcessTree:
         pipes: Sequence[int] = (),
     ) -> None:
         """Here a program's stack is fixed when it is linked, and no pipe can be passed."""
+        self.peak = 0
         self._job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         try:
             limits = _Limits(basic=_BasicLimits(flags=_LIMIT_KILL_ON_CLOSE_NO_CRASH_DIALOG))
@@ -118,7 +119,8 @@ class ProcessTree:
         """Whether the job has ever had more bytes committed."""
         limits = _Limits()
         self._query(_LIMITS_CLASS, limits)
-        return int(limits.peak_job_memory) > most
+        self.peak = int(limits.peak_job_memory)
+        return self.peak > most
 
     def stop(self) -> bool:
         """End every process of the tree. Returns whether any was still running."""
