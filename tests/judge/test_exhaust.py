@@ -14,7 +14,7 @@ from puyodice import InputError, judge
 from puyodice._base.language import speaking
 from puyodice._problems import problem_named
 from puyodice.cli import _checked
-from puyodice.judge import _runner, _search, _stages
+from puyodice.judge import _check, _runner, _search, _stages
 
 
 @pytest.fixture
@@ -114,7 +114,7 @@ def test_a_space_with_a_failure_is_not_reported(monkeypatch):
 
 def test_the_defaults_are_the_usual_cases_and_a_minute(counted_clock, monkeypatch):
     assert 59 <= check("dice", right("dice", counted_clock), exhaust=True).cases <= 62
-    monkeypatch.setattr(_stages, "DEFAULT_CASES", 10)
+    monkeypatch.setattr(_check, "DEFAULT_CASES", 10)
     assert check("dice", right("dice", counted_clock), exhaust=True, seconds=110).exhausted
 
 

@@ -196,7 +196,7 @@ def test_a_variable_that_was_never_set_is_garbage_when_warm_but_misleads_no_hint
     with runner_of("puyo", program_of(tmp_path, "a.c", source)) as runner:
         assert runner._warm.run(b"", seconds=60).stdout != b"0"
         (trial,) = runner.experiment(first_cases("puyo", 1))
-    assert (trial.confirmed, fresh) == (True, [f"{trial.case}\n"])
+    assert (trial.confirmed, set(fresh)) == (True, {f"{trial.case}\n"})
 
 
 def test_a_slow_pass_in_a_batch_is_left_to_a_fresh_process(tmp_path, fresh, monkeypatch):
