@@ -19,8 +19,10 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from judge.wrong_programs import COMPILED_EDITS, RIGHT, WRONG, compiled_source
 
+from puyodice._problems.judging import DEFAULT_CASES
+
 LANGUAGES = {".py": "Python", ".c": "C", ".cpp": "C++", ".java": "Java", ".js": "JavaScript"}
-SHORT = 2000
+SHORT = 20
 SECONDS_OF_FURTHER_CASES = 5
 # Most real C++ solutions start so, and it is the slowest thing in them to compile.
 ALL_HEADERS = "#if __has_include(<bits/stdc++.h>)\n#include <bits/stdc++.h>\n#endif\n"
@@ -60,28 +62,30 @@ def timed_check(python, problem, suffix, source, *options):
     return seconds - before.children_user - before.children_system, json.loads(done.stdout)
 
 
-def timed_pass(python, program, *options):
-    seconds, report = timed_check(python, *program, *options)
+def timed_pass(python, program, cases):
+    seconds, report = timed_check(python, *program, f"--cases={cases}")
     if report["verdict"] != "AC":
         sys.exit(f"a right program did not pass: {report}")
-    return seconds, report["cases"]
+    return seconds
+
+
+def long_check(python, program):
+    """A number of cases that takes some seconds more than `SHORT`."""
+    short, cases = timed_pass(python, program, SHORT), 5 * SHORT
+    while (more := timed_pass(python, program, cases) - short) < SECONDS_OF_FURTHER_CASES:
+        cases *= 10 if more < SECONDS_OF_FURTHER_CASES / 10 else 3
+    return cases
 
 
 def further_case(pythons, program, rounds):
-    """Seconds for each Python, in turns. Where cases are slow, the short check has fewer."""
-    sizes, best = [], defaultdict(lambda: math.inf)
-    for python in pythons:
-        _, reached = timed_pass(python, program, f"--seconds={SECONDS_OF_FURTHER_CASES}")
-        sizes.append((short := min(SHORT, reached // 4), short + reached))
+    """Seconds for each Python, in turns."""
+    long = {python: long_check(python, program) for python in pythons}
+    best = defaultdict(lambda: math.inf)
     for _ in range(rounds):
-        for python, both in zip(pythons, sizes, strict=True):
-            for cases in both:
-                seconds, _ = timed_pass(python, program, f"--cases={cases}")
-                best[python, cases] = min(best[python, cases], seconds)
-    return [
-        (best[python, long] - best[python, short]) / (long - short)
-        for python, (short, long) in zip(pythons, sizes, strict=True)
-    ]
+        for python in pythons:
+            for cases in SHORT, long[python]:
+                best[python, cases] = min(best[python, cases], timed_pass(python, program, cases))
+    return [(best[one, long[one]] - best[one, SHORT]) / (long[one] - SHORT) for one in pythons]
 
 
 def time_right(programs, other, rounds):
@@ -90,7 +94,7 @@ def time_right(programs, other, rounds):
     heads += ["other's, µs", "times as fast"] * bool(other)
     print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     for program in programs:
-        default = min(timed_pass(sys.executable, program)[0] for _ in range(rounds))
+        default = min(timed_pass(sys.executable, program, DEFAULT_CASES) for _ in range(rounds))
         each = further_case(pythons, program, rounds)
         cells = [LANGUAGES[program[1]], program[0], f"{default:.1f}"]
         cells += [f"{seconds * 1e6:,.0f}" for seconds in each]
