@@ -1,9 +1,11 @@
 """Building and running a program, without the search and the hints of a whole check."""
 
+import functools
 import shutil
 import subprocess
 from contextlib import contextmanager
 from itertools import islice
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -19,6 +21,20 @@ def needs(tool, version="--version"):
         shutil.which(tool) and not subprocess.run([tool, version], capture_output=True).returncode
     )
     return pytest.mark.skipif(not works, reason=f"needs {tool}")
+
+
+@functools.cache
+def _has_sanitizers():
+    with TemporaryDirectory() as folder:
+        command = ["gcc", "-xc", "-fsanitize=address,undefined", "-", "-o", f"{folder}/a"]
+        built = subprocess.run(command, input=b"int main() {}", capture_output=True)
+        return not built.returncode
+
+
+def skip_without_sanitizers():
+    """The images that build the wheels have GCC without them."""
+    if not _has_sanitizers():
+        pytest.skip("needs GCC's sanitizers")
 
 
 def first_cases(problem, count):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from judge.imitated import check, running
+from judge.running import skip_without_sanitizers
 from judge.wrong_programs import REMOVE, RIGHT, compiled_source, source_of
 
 from puyodice import judge
@@ -275,6 +276,7 @@ def test_a_missing_return_is_found_by_the_compiler(check_file):
 
 @needs_gcc
 def test_an_index_out_of_range_is_found_by_the_sanitizer(check_file):
+    skip_without_sanitizers()
     report = check_file("dice", "a.c", compiled_source("dice.c").replace("[20][20]", "[20][10]"))
     assert "Line 21: a sanitizer found: index 10 out of bounds" in hints(report)["sanitizer"]
 

@@ -3,7 +3,7 @@
 import pytest
 from judge.imitated import finished
 from judge.living import linux_only
-from judge.running import first_cases, needs, program_of, runner_of
+from judge.running import first_cases, needs, program_of, runner_of, skip_without_sanitizers
 
 from puyodice import judge
 from puyodice.judge._hints import errors, runaway
@@ -131,6 +131,8 @@ RECURSIONS = {
     ],
 )
 def test_a_full_stack_is_blamed_on_the_call_that_filled_it(tmp_path, name):
+    if name == "a.c":
+        skip_without_sanitizers()
     program = program_of(tmp_path, name, RECURSIONS[name])
     with runner_of("puyo", program._replace(run=program.run.shallow)) as runner:
         failure = runner.alone(first_cases("puyo", 1)[0])
@@ -142,6 +144,7 @@ def test_a_full_stack_is_blamed_on_the_call_that_filled_it(tmp_path, name):
 @linux_only
 @needs("g++")
 def test_an_uncaught_cpp_exception_has_its_line(tmp_path):
+    skip_without_sanitizers()
     source = "#include <vector>\nint main() {\nreturn std::vector<int>().at(1); // HERE\n}"
     with runner_of("puyo", program_of(tmp_path, "a.cpp", source)) as runner:
         hint = next(errors.of_instruments(runner, runner.alone(first_cases("puyo", 1)[0])))
