@@ -1,25 +1,18 @@
-"""Times the Gymnasium environments beside the plain flood fill, in CPU time on one core.
+"""The Gymnasium environments beside the plain flood fill."""
 
-frostburn/gym_puyopuyo is timed too, if it can be imported.
-"""
-
-import argparse
-import importlib.util
 import time
 from collections.abc import Callable
 from typing import Any
 
-import gymnasium
 import numpy as np
 import workloads
-from native import plain_chains
-from timing import figure, machine, print_table
+from native import PLAIN, plain_chains
+from timing import ROUNDS, Table, with_ratios
 
 import puyodice
 
 ENVIRONMENT = "puyodice.env:puyodice/Puyo-v0"
 GAMES, STEPS, SINGLE_STEPS = 4096, 100, 2000
-PLAIN = "plain C flood fill, a ragged board"
 
 Trial = Callable[[], float]
 """Runs once, and gives its seconds for each board or move."""
@@ -45,6 +38,8 @@ def seconds_each(work: Callable[[], object], count: int) -> float:
 
 def vector(*, choosing: bool = False, **options: Any) -> Trial:
     """Games of all ages, resets included. Unless `choosing`, the actions are drawn beforehand."""
+    import gymnasium  # The other benchmarks run without this extra.
+
     envs, rng = gymnasium.make_vec(ENVIRONMENT, GAMES, **options), np.random.default_rng(1)
 
     def play(steps: int) -> list[np.ndarray]:
@@ -72,73 +67,36 @@ def vector(*, choosing: bool = False, **options: Any) -> Trial:
     return trial
 
 
-def single(reset: Callable[[], object], step: Callable[[int], bool], mask: Callable) -> Trial:
-    """`step` says whether the game ended. After a reset, one seeded game is played again."""
-    rng, games = np.random.default_rng(1), []
+def single() -> Trial:
+    """Every reset deals the same pairs, so the games can be recorded first."""
+    import gymnasium
+
+    env, rng, games = gymnasium.make(ENVIRONMENT).unwrapped, np.random.default_rng(1), []
     while sum(map(len, games)) < SINGLE_STEPS:
-        reset()
-        games.append([int(random_actions(rng, mask()))])
-        while not step(games[-1][-1]):
-            games[-1].append(int(random_actions(rng, mask())))
+        info, ended = env.reset(seed=1)[1], []
+        games.append([])
+        while not any(ended):
+            games[-1].append(int(random_actions(rng, info["action_mask"])))
+            _, _, *ended, info = env.step(games[-1][-1])
 
     def repeat() -> None:
         for game in games:
-            reset()
+            env.reset(seed=1)
             for action in game:
-                step(action)
-                mask()
+                env.step(action)
 
     return lambda: seconds_each(repeat, sum(map(len, games)))
 
 
-def ours_alone() -> Trial:
-    env, info = gymnasium.make(ENVIRONMENT).unwrapped, {}
-
-    def step(action: int) -> bool:
-        *_, terminated, truncated, latest = env.step(action)
-        info.update(latest)
-        return terminated or truncated
-
-    return single(lambda: info.update(env.reset(seed=1)[1]), step, lambda: info["action_mask"])
-
-
-def peer() -> Trial:
-    from gym_puyopuyo.env.endless import PuyoPuyoEndlessEnv
-
-    env = PuyoPuyoEndlessEnv(height=13, width=6, num_colors=4, num_deals=3, tsu_rules=True)
-    return single(
-        lambda: (env.seed(1), env.reset()), lambda action: env.step(action)[2], env.get_action_mask
-    )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
-    rounds = parser.parse_args().rounds
+def steps() -> Table:
     boards = workloads.ragged(np.random.default_rng(1))
     trials: dict[str, Trial] = {
         PLAIN: lambda: seconds_each(lambda: plain_chains(boards), len(boards)),
-        **{
-            f"vector, {name}": vector(backend=name)
-            for name in puyodice.backends()
-            if name != "flood"
-        },
-        "vector, same-step autoreset": vector(autoreset_mode="SameStep"),
+        **{f"vector, {name}": vector(backend=name) for name in puyodice.backends()[:-1]},
+        'vector, `"SameStep"`': vector(autoreset_mode="SameStep"),
         "vector, with NumPy choosing the actions": vector(choosing=True),
-        "single": ours_alone(),
+        "single": single(),
     }
-    if importlib.util.find_spec("gym_puyopuyo"):
-        trials["gym_puyopuyo, Tsu"] = peer()
-    best = dict.fromkeys(trials, float("inf"))
-    for _ in range(rounds):
-        for name, trial in trials.items():
-            best[name] = min(best[name], trial())
-    print(f"{machine()}; the default back end is {puyodice.backends()[0]}")
-    print_table(
-        ["", "ns a move", "times the flood fill's rate"],
-        ([name, figure(each * 1e9), figure(best[PLAIN] / each)] for name, each in best.items()),
-    )
-
-
-if __name__ == "__main__":
-    main()
+    rounds = [{name: trial() for name, trial in trials.items()} for _ in range(ROUNDS)]
+    best = {name: min(each[name] for each in rounds) * 1e9 for name in trials}
+    return with_ratios("ns a move", [best], PLAIN)

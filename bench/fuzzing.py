@@ -1,19 +1,14 @@
-"""Generators, `fuzz.run` and `exhaust` against their yardsticks, in CPU time on one core.
-
-The last table needs two idle cores.
-"""
+"""The generators, `fuzz.run` and `exhaust`, each beside a yardstick."""
 
 import functools
-import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import workloads
-from native import plain_chains
-from timing import Work, best_seconds, figure, machine, print_table
+from native import PLAIN, plain_chains
+from timing import Table, Work, best_cpu_seconds, best_seconds, with_ratios
 
-import puyodice
 from puyodice import dice, fuzz, puyo
 
 CASES = 1 << 20
@@ -23,106 +18,113 @@ SIZE = {"width": 4, "height": 4, "colors": 3}
 AT_ONCE = 1 << 16
 
 
-def cpu_seconds(works: list[Work], rounds: int = 5) -> list[float]:
-    """The best of each. They take turns, so that a busy spell on the machine hits them all."""
-    best = [float("inf")] * len(works)
-    for _ in range(rounds):
-        for i, work in enumerate(works):
-            began = time.process_time()
-            work()
-            best[i] = min(best[i], time.process_time() - began)
-    return best
+def census() -> Table:
+    sample = workloads.small(np.random.default_rng(0))
+    visit = functools.partial(fuzz.exhaust, **SIZE, threads=1)
+    plain, ours = best_cpu_seconds({PLAIN: lambda: plain_chains(sample), "ours": visit}).values()
+    times = {PLAIN: plain / len(sample) * 1e9, "`fuzz.exhaust`": ours / visit().cases * 1e9}
+    return with_ratios("ns a board", [times], PLAIN)
 
 
-def row(name: str, count: int, work: Work, yardstick: Work, target: str) -> list[str]:
-    ours, theirs = cpu_seconds([work, yardstick])
-    times = [figure(seconds / count * 1e9) for seconds in (ours, theirs)]
-    return [name, *times, figure(ours / theirs), target]
+def beside(
+    name: str,
+    work: Work,
+    cases: int,
+    label: str,
+    yardstick: Work,
+    its_cases: int = 0,
+    rounds: int = 5,
+) -> Table:
+    ours, theirs = best_cpu_seconds({name: work, label: yardstick}, rounds).values()
+    ours, theirs = ours / cases, theirs / (its_cases or cases)
+    return {name: {"ns a case": ours * 1e9, "times as long": ours / theirs, "as": label}}
 
 
 def count_chains(boards: np.ndarray | puyo.Packed) -> np.ndarray:
     return puyo.chains(boards, threads=1)
 
 
-def deep(name: str, rules: puyo.Rules) -> list[str]:
+def deep(name: str, rules: puyo.Rules) -> Table:
     full = workloads.full(np.random.default_rng(SEED), DEEP)
-    return row(
-        f"`deep`, {name} / the plain flood fill of a full board",
-        DEEP,
+    return beside(
+        f"drawing `deep` boards, {name}",
         lambda: puyo.random_boards(DEEP, seed=SEED, kind="deep", rules=rules, threads=1),
+        DEEP,
+        "plain C on a full board",
         lambda: plain_chains(full),
-        "3",
     )
 
 
-def mixed() -> list[list[str]]:
-    boards = puyo.random_boards(CASES, seed=SEED)
-
+def mixed() -> Table:
     def run() -> None:
         fuzz.run("puyo", cases=CASES, seed=SEED, engine=count_chains, batch=True).check()
 
-    def make() -> None:
-        puyo.random_boards(CASES, seed=SEED, threads=1)
-
-    return [
-        row("`random_boards` / `puyo.chains`", CASES, make, lambda: count_chains(boards), ""),
-        row(
-            "`fuzz.run` of `puyo.chains` / that alone",
-            CASES,
-            run,
-            lambda: count_chains(boards),
-            "6",
-        ),
-    ]
+    make = functools.partial(puyo.random_boards, CASES, seed=SEED, threads=1)
+    count = functools.partial(count_chains, make())
+    return {
+        **beside("drawing `mixed` boards", make, CASES, "`puyo.chains` on them", count),
+        **beside("`fuzz.run` of `puyo.chains`", run, CASES, "that function alone", count),
+    }
 
 
-def sample(width: int, height: int, colors: int) -> list[str]:
+def every_board() -> Table:
+    """The function alone is timed on 64 slices, spread evenly over the space."""
+    boards = puyo.all_boards(**SIZE)
+    count = functools.partial(puyo.chains, rules=boards.rules, threads=1)
+    slices = [boards[at : at + AT_ONCE] for at in range(0, boards.size, boards.size // 64)][:64]
+    return beside(
+        "`exhaust` of `puyo.chains`, 4x4 with 3 colours",
+        lambda: fuzz.exhaust(**SIZE, engine=count, batch=True).check(),
+        boards.size,
+        "that function alone",
+        lambda: [count(part) for part in slices],
+        its_cases=64 * AT_ONCE,
+        rounds=2,
+    )
+
+
+def every_walk(side: int, moves: int = 10) -> Table:
+    grids, starts, _ = dice.random_games(1, seed=SEED, shape=(side, side))
+    game, walks = dice.Game(grids[0], starts[0]), dice.all_walks(moves)
+    maps, places = (array.repeat(walks.size // 256 + 1, axis=0) for array in (grids, starts))
+    parts = np.array_split(walks[:], 256)
+    roll = functools.partial(dice.run, threads=1)
+    return beside(
+        f"`exhaust` of `dice.run`, {moves} moves on {side}x{side}",
+        lambda: fuzz.exhaust("dice", game=game, moves=moves, engine=roll, batch=True).check(),
+        walks.size,
+        "that function alone",
+        lambda: [len(roll(maps[: len(part)], places[: len(part)], part)) for part in parts],
+    )
+
+
+def sample(width: int, height: int, colors: int) -> Table:
     rng, size = np.random.default_rng(SEED), {"width": width, "height": height, "colors": colors}
     weights = float(colors) ** np.arange(height + 1)
     heights = rng.choice(height + 1, (CASES, 1, width), p=weights / weights.sum())
     cells = rng.integers(1, colors + 1, (CASES, height, width), np.uint8)
     cells *= np.arange(height)[:, None] >= height - heights
     packed = puyo.pack(cells, rules=puyo.Rules(width=width, height=height))
-    return row(
-        f"a sample of {height}x{width}, {colors} colours / `puyo.chains`, packed",
-        4 * CASES,
+    return beside(
+        f"a sample of {height}x{width} boards with {colors} colours",
         lambda: fuzz.exhaust(**size, sample=4 * CASES, seed=SEED, threads=1),
+        4 * CASES,
+        "`puyo.chains` on such boards, packed",
         lambda: [count_chains(packed) for _ in range(4)],
-        "3",
     )
 
 
-def every_board(rules: puyo.Rules | None) -> list[str]:
-    """The function alone is timed on 64 slices, spread evenly over the space."""
-    boards = puyo.all_boards(**SIZE, rules=rules)
-    count = functools.partial(puyo.chains, rules=boards.rules, threads=1)
-    slices = [boards[at : at + AT_ONCE] for at in range(0, boards.size, boards.size // 64)][:64]
-    cases = boards.size * (boards.rules.width - 3)
-    ours, theirs = cpu_seconds(
-        [
-            lambda: fuzz.exhaust(**SIZE, rules=rules, engine=count, batch=True).check(),
-            lambda: [count(part) for part in slices],
-        ],
-        rounds=1 if rules else 2,
-    )
-    ours, theirs = ours / cases * 1e9, theirs / (64 * AT_ONCE) * 1e9
-    name = f"`exhaust` of 4x4, 3 colours{', in 12x6' if rules else ''}, of `puyo.chains`"
-    return [f"{name} / that alone", figure(ours), figure(theirs), figure(ours / theirs), "4"]
-
-
-def every_walk(side: int, moves: int = 10) -> list[str]:
-    grids, starts, _ = dice.random_games(1, seed=SEED, shape=(side, side))
-    game, walks = dice.Game(grids[0], starts[0]), dice.all_walks(moves)
-    maps, places = (array.repeat(walks.size // 256 + 1, axis=0) for array in (grids, starts))
-    parts = np.array_split(walks[:], 256)
-    roll = functools.partial(dice.run, threads=1)
-    return row(
-        f"`exhaust` of {moves} moves on {side}x{side}, of `dice.run` / that alone",
-        walks.size,
-        lambda: fuzz.exhaust("dice", game=game, moves=moves, engine=roll, batch=True).check(),
-        lambda: [len(roll(maps[: len(part)], places[: len(part)], part)) for part in parts],
-        "4",
-    )
+def one_core() -> Table:
+    return {
+        **deep("`BOJ`", puyo.BOJ),
+        **deep("`TSU`", puyo.TSU),
+        **mixed(),
+        **every_board(),
+        **every_walk(4),
+        **every_walk(20),
+        **sample(6, 12, 5),
+        **sample(4, 4, 3),
+    }
 
 
 def long_run(executor: Executor | None = None) -> None:
@@ -134,35 +136,18 @@ def long_sample(executor: Executor | None = None) -> None:
     fuzz.exhaust(**size, engine=count_chains, batch=True, executor=executor).check()
 
 
-def two_cores(name: str, run: Callable[..., None]) -> list[str]:
-    with ProcessPoolExecutor(2) as processes, ThreadPoolExecutor(2) as threads:
-        works = {
-            "one": run,
-            "threads": lambda: run(threads),
-            "processes": lambda: run(processes),
-            "separate": lambda: list(processes.map(run, [None, None])),
-        }
-        one, *shared, separate = best_seconds(works, rounds=5).values()
-    return [name, *(f"{one / seconds:.2f}" for seconds in (*shared, separate / 2)), "1.7"]
+def two_cores() -> Table:
+    def speed_ups(run: Callable[..., None]) -> dict[str, float]:
+        with ProcessPoolExecutor(2) as processes, ThreadPoolExecutor(2) as threads:
+            works = {
+                "one": run,
+                "speed-up on two threads": lambda: run(threads),
+                "on two processes": lambda: run(processes),
+                "of two separate runs": lambda: list(processes.map(run, [None, None])),
+            }
+            seconds = best_seconds(works, rounds=3)
+        one = seconds.pop("one")
+        seconds["of two separate runs"] /= 2
+        return {name: one / each for name, each in seconds.items()}
 
-
-def main() -> None:
-    print(f"{machine()}, {puyodice.backends()[0]}")
-    rows = [
-        deep("`BOJ`", puyo.BOJ),
-        deep("`TSU`", puyo.TSU),
-        deep("4 colours", puyo.Rules(colors="RGBP")),
-        *mixed(),
-        *(every_board(rules) for rules in (None, puyo.BOJ)),
-        *(every_walk(side) for side in (4, 20)),
-        *(sample(*size) for size in [(6, 12, 5), (6, 12, 4), (4, 4, 3)]),
-    ]
-    print_table(["work / yardstick", "ns a case", "yardstick", "ratio", "target"], rows)
-    print_table(
-        ["two cores / one", "threads", "processes", "two separate runs", "target"],
-        [two_cores("`fuzz.run`", long_run), two_cores("`exhaust`, a sample", long_sample)],
-    )
-
-
-if __name__ == "__main__":
-    main()
+    return {"`fuzz.run`": speed_ups(long_run), "`exhaust`, a sample": speed_ups(long_sample)}

@@ -11,6 +11,7 @@ import numpy as np
 import puyodice
 from puyodice import capi, puyo
 
+PLAIN = "plain C"
 IGNORED = 255
 
 

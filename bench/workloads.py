@@ -1,5 +1,8 @@
 """The boards and games that are timed. They come from NumPy's generator, not from puyodice's."""
 
+import functools
+import zlib
+
 import numpy as np
 from native import plain_chains
 
@@ -35,7 +38,15 @@ def long(rng: np.random.Generator, count: int = BOARDS) -> np.ndarray:
     return rng.permutation(np.concatenate(renamed))[:count]
 
 
-CHAIN_WORKLOADS = {"ragged": ragged, "full": full, "long": long}
+@functools.cache
+def for_chains() -> list[np.ndarray]:
+    return [make(np.random.default_rng(0)) for make in (ragged, full, long)]
+
+
+def checksum() -> int:
+    """Of the chain counts of those boards. A speed-up must not change it."""
+    counts = np.concatenate([puyo.chains(boards) for boards in for_chains()])
+    return zlib.crc32(counts.astype(np.uint8).tobytes())
 
 
 def mid_game(rng: np.random.Generator, count: int = 4096) -> np.ndarray:
@@ -50,6 +61,22 @@ def mid_game(rng: np.random.Generator, count: int = 4096) -> np.ndarray:
             )
         boards = rng.permutation(np.concatenate(quiet))[:count]
     return boards
+
+
+def in_play(
+    rng: np.random.Generator, count: int = 4096
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Boards, pairs and actions, drawn from all the moves of games of random legal play."""
+    boards = np.zeros((count // 8, 13, 6), np.uint8)
+    queues, seen = puyo.game_pairs(rng.integers(0, 65_536, len(boards))), []
+    for turn in range(128):
+        masks = puyo.legal(boards, rules=puyo.TSU)
+        seen.append((boards, queues[:, turn], (rng.random(masks.shape) * masks).argmax(axis=1)))
+        moved = puyo.step(*seen[-1], rules=puyo.TSU)
+        boards, queues = moved.boards[~moved.dead], queues[~moved.dead]
+    every = [np.concatenate(arrays) for arrays in zip(*seen, strict=True)]
+    chosen = rng.choice(len(every[0]), count, replace=False)
+    return every[0][chosen], every[1][chosen], every[2][chosen]
 
 
 def small(rng: np.random.Generator, count: int = BOARDS) -> np.ndarray:

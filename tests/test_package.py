@@ -2,6 +2,7 @@ import contextlib
 import importlib.util
 import inspect
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -47,6 +48,15 @@ def test_the_public_names_are_these():
             modules += [importlib.import_module(name)] if "._" not in name else []
     found = {m.__name__: " ".join(m.__all__) for m in modules if hasattr(m, "__all__")}
     assert found == PUBLIC
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_the_index_lists_every_public_name_once(module):
+    index = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
+    section = index.partition(f"## `{module}`\n")[2].partition("\n## ")[0]
+    first_column = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
+    listed = re.findall(r"`(\w+)`", first_column)
+    assert sorted(listed) == sorted(importlib.import_module(module).__all__)
 
 
 @pytest.mark.parametrize("module", PUBLIC)
