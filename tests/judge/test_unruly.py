@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import sysconfig
 
 import pytest
 from judge.living import assert_all_end, linux_only, posix_only
@@ -65,10 +64,6 @@ def test_the_memory_of_children_counts_and_what_they_share_counts_once(monkeypat
 
 
 @linux_only
-@pytest.mark.skipif(
-    bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
-    reason="it hangs there: see docs/platforms.md",
-)
 def test_more_jobs_than_the_system_allows_are_refused_in_a_line():
     limited = ["sh", "-c", 'ulimit -v 1000000; ulimit -s 8192; exec "$@"', "sh"]
     command = [sys.executable, "-m", "puyodice", "check", "puyo", "-j", "200", "--", "true"]

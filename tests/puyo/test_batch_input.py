@@ -9,7 +9,6 @@ from known import board
 import puyodice
 from puyodice import InputError, puyo
 from puyodice._core.puyo.batch import Chunk
-from puyodice.env import PuyoVectorEnv
 from puyodice.puyo import Placement
 
 START = board("RR..../GGB...", puyo.TSU)
@@ -65,6 +64,9 @@ def test_other_rules_run_on_the_flood_fill(spy):
 
 
 def test_the_environment_runs_on_the_back_end_that_is_named(backend):
+    pytest.importorskip("gymnasium")
+    from puyodice.env import PuyoVectorEnv
+
     assert PuyoVectorEnv(2)._games._native.backend == backend
 
 

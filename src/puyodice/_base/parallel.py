@@ -1,6 +1,7 @@
 """Running work on several threads, with results that do not depend on their number."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MOST_THREADS = 1024
+_ROOM_FOR_A_THREAD = 96 << 20
 
 
 def thread_count(threads: int | None) -> int:
@@ -64,10 +66,7 @@ def for_each_slice(
     try:
         for _ in range(min(thread_count(threads), total // size, _MOST_THREADS) - 1):
             helper = threading.Thread(target=drain, name="puyodice")
-            try:
-                helper.start()
-            except RuntimeError as error:
-                raise too_many_threads(error) from None
+            start_thread(helper.start)
             helpers.append(helper)
         drain()
     finally:
@@ -78,9 +77,18 @@ def for_each_slice(
         raise errors[min(errors)]
 
 
-def too_many_threads(error: RuntimeError) -> OSError:
+def start_thread(start: Callable[[], T]) -> T:
     """Python reports a thread that the system refuses as if it were a bug in the program."""
-    return OSError(f"{error}: ask for fewer threads or jobs")
+    try:
+        if "t" in getattr(sys, "abiflags", ""):
+            # Without the GIL, each thread maps a heap of its own. If it got its stack but cannot
+            # get that, it dies before it has said that it started, and Python waits for ever.
+            import mmap
+
+            mmap.mmap(-1, _ROOM_FOR_A_THREAD).close()
+        return start()
+    except (RuntimeError, OSError):
+        raise OSError("can't start new thread: ask for fewer threads or jobs") from None
 
 
 def in_order(

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from puyodice._base.errors import InputError, brief
-from puyodice._base.parallel import in_order, thread_count, too_many_threads
+from puyodice._base.parallel import in_order, start_thread, thread_count
 from puyodice._problems.counterexample import shrunk
 from puyodice._problems.engines import Halt, Target, stop_if
 from puyodice._problems.spaces import Visited
@@ -178,7 +178,4 @@ def _keep_pages() -> None:
 
 class _Threads(ThreadPoolExecutor):
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        try:
-            return super().submit(fn, *args, **kwargs)
-        except RuntimeError as error:
-            raise too_many_threads(error) from None
+        return start_thread(functools.partial(super().submit, fn, *args, **kwargs))

@@ -10,7 +10,7 @@ from threading import Event
 from typing import Any, NamedTuple, Self, TypeVar
 
 from puyodice._base.errors import InputError
-from puyodice._base.parallel import in_order, thread_count, too_many_threads
+from puyodice._base.parallel import in_order, start_thread, thread_count
 from puyodice._base.text import printable
 from puyodice._problems.case import Case
 from puyodice._problems.judging import PRETESTS, Block
@@ -100,10 +100,10 @@ class Runner:
         all_started = Event()
         try:
             for _ in range(self._jobs):
-                self._pool.submit(all_started.wait)
-        except RuntimeError as error:
+                start_thread(partial(self._pool.submit, all_started.wait))
+        except OSError:
             self._pool.shutdown(wait=False, cancel_futures=True)
-            raise too_many_threads(error) from None
+            raise
         finally:
             all_started.set()
         return self
