@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from puyodice._base.text import Text
 from puyodice._problems.case import Case, Reading
+from puyodice._problems.traces import Tracing
 from puyodice.render.replay import AnyReplay
 
 NamedCases = Iterator[tuple[str, Case]]
@@ -107,6 +108,8 @@ class Judging(NamedTuple):
     """As the problem's page states them. Some languages get more."""
     length: Callable[[Case], int] = lambda _: 0
     """The steps of the right run. A longer run has more traits, and more chances to fail."""
+    tracing: Tracing | None = None
+    """How to find the state in a traced program, and compare it with the right run."""
 
     def random_cases(self, seed: int) -> NamedCases:
         return ((f"random-{seed}-{index}", self.random(seed, index)) for index in count())

@@ -17,7 +17,7 @@ from puyodice.cli._table import aligned
 from puyodice.judge import Hint, Report, Verdict
 from puyodice.judge.internal import GIVEN, findings
 from puyodice.render import html, terminal
-from puyodice.render.replay import AnyReplay
+from puyodice.render.replay import AnyReplay, state_of
 
 _MEANINGS = {
     Verdict.AC: Message("accepted"),
@@ -130,10 +130,13 @@ def _color(report: Report) -> str:
     return "green" if report.ok else "red"
 
 
-def _show_notes(notes: Iterable[tuple[str, str]]) -> None:
-    for heading, text in notes:
+def _show_notes(notes: Iterable[html.Note]) -> None:
+    for heading, body in notes:
         _write(heading, _HEADING)
-        _write(f"{text}\n")
+        if isinstance(body, str):
+            _write(f"{body}\n")
+        else:
+            terminal.compare(body)
 
 
 def _show_verdict(report: Report) -> None:
@@ -146,9 +149,12 @@ def _replay(report: Report) -> AnyReplay | None:
     return draw(problem.read(report.input).case) if draw and report.input is not None else None
 
 
-def _page_notes(checked: Checked) -> list[tuple[str, str]]:
+def _page_notes(checked: Checked) -> list[html.Note]:
     notes = [(say("Verdict"), _headline(checked.report)), *_notes(checked)]
-    return [(heading, printable(text, "\n\t")) for heading, text in notes]
+    return [
+        (heading, printable(body, "\n\t") if isinstance(body, str) else body)
+        for heading, body in notes
+    ]
 
 
 def _columns() -> tuple[str, ...]:
@@ -181,14 +187,17 @@ def _headline(report: Report) -> str:
     return f"{report.verdict} ({meaning}): {translated(report.message)}"
 
 
-def _notes(checked: Checked) -> list[tuple[str, str]]:
+def _notes(checked: Checked) -> list[html.Note]:
     return [*_findings(checked.report), *_evidence(checked)]
 
 
-def _findings(report: Report) -> Iterator[tuple[str, str]]:
+def _findings(report: Report) -> Iterator[html.Note]:
     for found in findings(report):
         if isinstance(found, Hint):
             yield say("Hint ({name})", name=found.name), translated(found.text)
+            if states := found.states:
+                actual, expected = state_of(states["actual"]), state_of(states["expected"])
+                yield say("Where they part"), [(say("Yours"), actual), (say("Right"), expected)]
         else:
             text = f"{translated(found.summary)}\n{translated(found.advice)}"
             yield say("Diagnosis ({name})", name=found.name), text

@@ -8,6 +8,7 @@ T = TypeVar("T")
 DIAGNOSIS = "diagnosis"
 
 _CAUSES = (DIAGNOSIS, "no-separator", "loop-variable")
+_PARTINGS = ("board-differs", "die-differs", "count-differs", "output-differs")
 
 ORDER: dict[str, tuple[str, ...]] = {
     # What keeps it from running, or hides its answers.
@@ -31,12 +32,17 @@ ORDER: dict[str, tuple[str, ...]] = {
     "sanitizer": (),
     "still-running": (),
     "exception": ("recursion", "still-running"),
+    "board-differs": (),
+    "die-differs": (),
+    "count-differs": (),
+    "output-differs": (),
+    "suspicious-line": (*_CAUSES, "recursion", "still-running", "exception"),
     "compiler-warning": _CAUSES,
     # What the failures have in common.
     "no-output": _CAUSES,
     "same-output": _CAUSES,
-    "only-when": (*_CAUSES, "recursion"),
-    "mostly-when": (*_CAUSES, "recursion"),
+    "only-when": (*_CAUSES, *_PARTINGS, "recursion"),
+    "mostly-when": (*_CAUSES, *_PARTINGS, "recursion"),
     "smaller-input": (),
 }
 """Each kind of finding, the most telling first, with the kinds beside which it adds nothing."""

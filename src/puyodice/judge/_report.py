@@ -1,7 +1,8 @@
 """What a check found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 from puyodice._base.stored import public_in
 from puyodice.judge._findings import DIAGNOSIS, worth_telling
@@ -44,6 +45,8 @@ class Hint:
     text: str
     source_line: int | None = None
     """The line of the source that it is about, from 1."""
+    states: dict[str, dict[str, Any]] | None = field(default=None, hash=False)
+    """The "actual" and the "expected" board or die, where a traced program parts from the right."""
 
 
 @public_in("puyodice.judge")

@@ -141,7 +141,7 @@ class Stages:
             self._add(errors.of_crash(self._runner, failure))
             self._add(errors.of_instruments(self._runner, failure))
             return
-        self._add(investigate(self._runner, failure))
+        self._add(investigate(self._runner, failure, first.case if given else failure.case))
         if given and failure.case != first.case:
             text = Message(
                 "A smaller input fails too ({cause}):\n{input}",

@@ -8,7 +8,7 @@ from puyodice.render.layout import BOTTOM, TOP
 from puyodice.render.replay import Cell, DiceFrame, DiceReplay, PuyoFrame, PuyoReplay
 
 _GROUPS_LISTED = 4
-_DIRECTIONS = {1: Message("east"), 2: Message("west"), 3: Message("north"), 4: Message("south")}
+DIRECTIONS = {1: Message("east"), 2: Message("west"), 3: Message("north"), 4: Message("south")}
 
 
 class Caption(NamedTuple):
@@ -70,7 +70,7 @@ def dice_steps(replay: DiceReplay) -> Iterator[tuple[DiceFrame, Caption]]:
         heading = say(
             "Command {number:,}: {way} ({move})",
             number=number,
-            way=_DIRECTIONS[frame.move],
+            way=DIRECTIONS[frame.move],
             move=frame.move,
         )
         if not frame.rolled:

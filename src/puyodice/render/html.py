@@ -9,24 +9,25 @@ from string import Template
 from typing import NamedTuple
 
 from puyodice._base.language import spoken
-from puyodice.render import layout, palette
+from puyodice.render import layout, palette, svg
 from puyodice.render.captions import dice_steps
-from puyodice.render.replay import AnyReplay, Cell, DiceReplay, GameReplay, PuyoReplay
+from puyodice.render.replay import AnyReplay, Cell, DiceReplay, GameReplay, Labelled, PuyoReplay
 from puyodice.render.scenes import UPCOMING, film_of
+
+Note = tuple[str, str | Labelled]
+"""A heading, and text or pictures."""
 
 
 class Entry(NamedTuple):
     """A row of a table. If it has notes, its first cell links to them, and to its replay."""
 
     cells: Sequence[str]
-    notes: Sequence[tuple[str, str]] = ()
+    notes: Sequence[Note] = ()
     replay: AnyReplay | None = None
 
 
-def page(
-    replay: AnyReplay | GameReplay, *, title: str, notes: Sequence[tuple[str, str]] = ()
-) -> str:
-    """`title` and `notes`, which are pairs of heading and text, are shown as they are."""
+def page(replay: AnyReplay | GameReplay, *, title: str, notes: Sequence[Note] = ()) -> str:
+    """`title` and the text of `notes` are shown as they are."""
     data = _dice(replay) if isinstance(replay, DiceReplay) else _puyo(replay)
     return _filled(
         "page.html",
@@ -64,11 +65,19 @@ def _filled(template: str, title: str, **parts: str) -> str:
     )
 
 
-def _sections(notes: Sequence[tuple[str, str]]) -> str:
-    # A parser drops the first newline in a <pre>, so the text's own must be the second.
+def _sections(notes: Sequence[Note]) -> str:
     return "".join(
-        f"<section><h2>{escape(heading)}</h2><pre>\n{escape(text)}</pre></section>"
-        for heading, text in notes
+        f"<section><h2>{escape(heading)}</h2>{_body(body)}</section>" for heading, body in notes
+    )
+
+
+def _body(body: str | Labelled) -> str:
+    if isinstance(body, str):
+        # A parser drops the first newline in a <pre>, so the text's own must be the second.
+        return f"<pre>\n{escape(body)}</pre>"
+    return "".join(
+        f"<figure><figcaption>{escape(heading)}</figcaption>{svg.state(state)}</figure>"
+        for heading, state in body
     )
 
 

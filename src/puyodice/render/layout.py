@@ -24,6 +24,10 @@ def window(grid: Sequence[Sequence[int]], center: Cell) -> tuple[range, range]:
     return span(len(grid), center[0]), span(len(grid[0]), center[1])
 
 
+def face_texts(faces: Sequence[int | None]) -> list[str]:
+    return ["?" if face is None else str(face) for face in faces]
+
+
 def first_row(rows: Sequence[str], *, keep: int) -> int:
     """Where to start drawing: empty top rows are left out, as long as `keep` rows remain."""
     highest = next((index for index, row in enumerate(rows) if row.strip(EMPTY)), len(rows))

@@ -1,7 +1,7 @@
 """The plain values that every renderer draws."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 Cell = tuple[int, int]
 """(row, column), from the top left."""
@@ -70,3 +70,27 @@ class DiceReplay(NamedTuple):
 
 AnyReplay = PuyoReplay | DiceReplay
 """The run of one case of any problem."""
+
+
+class PuyoState(NamedTuple):
+    rows: Sequence[str]
+    marked: Sequence[Cell]
+
+
+class DiceState(NamedTuple):
+    """A die on its map, as far as it is known: a face may be `None`, and the map empty."""
+
+    grid: Sequence[Sequence[int]]
+    position: Cell | None
+    faces: Sequence[int | None]
+
+
+State = PuyoState | DiceState
+"""One moment of any problem."""
+
+Labelled = Sequence[tuple[str, State]]
+"""States to be compared, each with its heading."""
+
+
+def state_of(fields: Mapping[str, Any]) -> State:
+    return PuyoState(**fields) if "rows" in fields else DiceState(**fields)

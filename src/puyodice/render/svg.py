@@ -18,7 +18,15 @@ from puyodice.render.palette import (
     TILE,
     puyo_colors,
 )
-from puyodice.render.replay import DiceReplay, GameReplay, PuyoFrame, PuyoReplay
+from puyodice.render.replay import (
+    DiceReplay,
+    DiceState,
+    GameReplay,
+    PuyoFrame,
+    PuyoReplay,
+    PuyoState,
+    State,
+)
 from puyodice.render.scenes import film_of
 
 MAX_CHAIN_CELLS = 50_000
@@ -70,9 +78,17 @@ def chain(replay: PuyoReplay | GameReplay) -> str:
     return _picture(per_line * across - _MARGIN, lines * down - _MARGIN, description, parts)
 
 
-def game(replay: DiceReplay) -> str:
+def state(shown: State) -> str:
+    if isinstance(shown, PuyoState):
+        return board(PuyoFrame(shown.rows, groups=[shown.marked]))
+    if shown.grid:
+        return game(shown)
+    return _picture(3 * _FACE, 4 * _FACE, _faces(shown.faces), list(_net(shown.faces, 0, 0)))
+
+
+def game(replay: DiceReplay | DiceState) -> str:
     """The map round the die before the first command, and the die's net."""
-    rows, columns = layout.window(replay.grid, replay.position)
+    rows, columns = layout.window(replay.grid, replay.position or (0, 0))
     widest = max(columns[-1], *(replay.grid[row][column] for row in rows for column in columns))
     cell = 34 if widest > 99 else 28
     left, top = 8 + 7 * len(str(rows[-1])), 16
@@ -87,23 +103,28 @@ def game(replay: DiceReplay) -> str:
             x, value = left + place * cell, replay.grid[row][column]
             fill, ink = (FILLED, PAPER) if value else (TILE, MUTED)
             parts.append(_tile(x, y, cell, fill))
-            if (row, column) == tuple(replay.position):
+            if (row, column) == tuple(replay.position or ()):
                 parts.append(_tile(x + 1, y + 1, cell - 2, "none", outline=ACCENT))
                 ink = ACCENT
             parts.append(_text(x + cell / 2, y + cell / 2, value, ink))
     net_left = left + len(columns) * cell + 2 * _MARGIN
     parts += _net(replay.faces, net_left, top)
-    faces = ", ".join(f"{n} {v}" for n, v in zip(layout.FACE_NAMES, replay.faces, strict=True))
+    where = " at row {}, column {}".format(*replay.position) if replay.position else ""
     return _picture(
         net_left + 3 * _FACE,
         top + max(len(rows) * cell, 4 * _FACE),
-        f"A die at row {replay.position[0]}, column {replay.position[1]}: {faces}",
+        f"A die{where}: {_faces(replay.faces)}",
         parts,
     )
 
 
-def _net(faces: Sequence[int], left: int, top: int) -> Iterator[str]:
-    for name, (row, column), value in zip(layout.FACE_NAMES, layout.NET, faces, strict=True):
+def _faces(faces: Sequence[int | None]) -> str:
+    return ", ".join(map(" ".join, zip(layout.FACE_NAMES, layout.face_texts(faces), strict=True)))
+
+
+def _net(faces: Sequence[int | None], left: int, top: int) -> Iterator[str]:
+    texts = layout.face_texts(faces)
+    for name, (row, column), value in zip(layout.FACE_NAMES, layout.NET, texts, strict=True):
         x, y = left + column * _FACE, top + row * _FACE
         yield _tile(x, y, _FACE, ACCENT if name == "top" else PAPER)
         yield _text(x + _FACE / 2, y + 18, value, INK, size=17)

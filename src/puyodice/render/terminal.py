@@ -11,9 +11,18 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from puyodice.render import layout
-from puyodice.render.captions import dice_steps
-from puyodice.render.palette import ACCENT, EMPTY, INK
-from puyodice.render.replay import AnyReplay, Cell, DiceFrame, DiceReplay, GameReplay
+from puyodice.render.captions import Caption, dice_steps
+from puyodice.render.palette import ACCENT, EMPTY, INK, puyo_colors
+from puyodice.render.replay import (
+    AnyReplay,
+    Cell,
+    DiceReplay,
+    DiceState,
+    GameReplay,
+    Labelled,
+    PuyoFrame,
+    PuyoState,
+)
 from puyodice.render.scenes import Film, Scene, film_of
 
 Line = list[Segment]
@@ -46,7 +55,39 @@ def console() -> Console:
 
 def explain(replay: AnyReplay | GameReplay) -> None:
     out = console()
-    blocks = _dice(replay) if isinstance(replay, DiceReplay) else _puyo(film_of(replay), out.width)
+    _print(
+        out, _dice(replay) if isinstance(replay, DiceReplay) else _puyo(film_of(replay), out.width)
+    )
+
+
+def compare(states: Labelled) -> None:
+    """The states side by side where they fit."""
+    out = console()
+    scenes = [
+        Scene(PuyoFrame(state.rows, groups=[state.marked]), Caption(heading, ""))
+        for heading, state in states
+        if isinstance(state, PuyoState)
+    ]
+    if scenes:
+        colors = puyo_colors([row for scene in scenes for row in scene.frame.rows])
+        return _print(out, _puyo(Film(scenes, colors, 0), out.width))
+    panels = [
+        [[Segment(heading, _BOLD)], *_die_on_map(state)]
+        for heading, state in states
+        if isinstance(state, DiceState)
+    ]
+    width = max(Segment.get_line_length(line) for panel in panels for line in panel)
+    fits = len(panels) * (width + _GAP) <= out.width
+    return _print(out, [_side_by_side(panels, width)] if fits else panels)
+
+
+def _die_on_map(state: DiceState) -> list[Line]:
+    area = _map(state.grid, {}, state.position) if state.grid else []
+    net = _net(state.faces) if set(state.faces) != {None} else []
+    return _side_by_side([area, net], Segment.get_line_length(area[0])) if area else net
+
+
+def _print(out: Console, blocks: Iterable[list[Line]]) -> None:
     for block in blocks:
         segments = [part for line in [*block, []] for part in (*_trimmed(line), Segment.line())]
         out.print(Segments(Segment.simplify(segments)))
@@ -88,21 +129,21 @@ def _dice(replay: DiceReplay) -> Iterator[list[Line]]:
         lines = [[Segment(f"{caption.heading}. ", _BOLD), Segment(caption.detail)]]
         if frame.rolled or frame.move == 0:
             changed[frame.position] = frame.cell
-            area = _map(replay.grid, changed, frame)
+            area = _map(replay.grid, changed, frame.position)
             lines += _side_by_side([area, _net(frame.faces)], Segment.get_line_length(area[0]))
         yield lines
 
 
-def _map(grid: Sequence[Sequence[int]], changed: dict[Cell, int], frame: DiceFrame) -> list[Line]:
-    rows, columns = layout.window(grid, frame.position)
+def _map(grid: Sequence[Sequence[int]], changed: dict[Cell, int], die: Cell | None) -> list[Line]:
+    rows, columns = layout.window(grid, die or (0, 0))
     values = [[changed.get((r, c), grid[r][c]) for c in columns] for r in rows]
     digits = len(str(max(map(max, values))))
     lines = []
     for row, numbers in zip(rows, values, strict=True):
         texts = [f" {value:>{digits}} " for value in numbers]
         line = [Segment("".join(texts))]
-        if row == frame.position[0]:
-            place = frame.position[1] - columns.start
+        if die and row == die[0] and die[1] in columns:
+            place = die[1] - columns.start
             line = [
                 Segment("".join(texts[:place])),
                 Segment(f"[{texts[place][1:-1]}]", _DIE),
@@ -115,10 +156,11 @@ def _map(grid: Sequence[Sequence[int]], changed: dict[Cell, int], frame: DiceFra
     return lines
 
 
-def _net(faces: Sequence[int]) -> list[Line]:
-    digits = len(str(max(faces)))
+def _net(faces: Sequence[int | None]) -> list[Line]:
+    texts = layout.face_texts(faces)
+    digits = max(map(len, texts))
     lines = [[Segment(" " * (digits + 4))] * 3 for _ in range(4)]
-    for name, (row, column), value in zip(layout.FACE_NAMES, layout.NET, faces, strict=True):
+    for name, (row, column), value in zip(layout.FACE_NAMES, layout.NET, texts, strict=True):
         label = f"{name[0].upper()}:{value:<{digits}}"
         lines[row][column] = Segment(f"[{label}]", _DIE) if name == "top" else Segment(f" {label} ")
     return lines

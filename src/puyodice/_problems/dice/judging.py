@@ -1,7 +1,7 @@
 """Dice rolling, as the checker sees it."""
 
 from puyodice import dice
-from puyodice._problems.dice import blocks, cases, chosen, limits, mistakes, shrink, traits
+from puyodice._problems.dice import blocks, cases, chosen, limits, mistakes, shrink, states, traits
 from puyodice._problems.judging import Judging, Limits
 from puyodice.dice.internal import frames_of
 
@@ -20,4 +20,5 @@ JUDGING = Judging(
     spaces=blocks.spaces,
     limits=Limits(seconds=2, megabytes=512),
     length=lambda game: len(game.moves),
+    tracing=states.TRACING,
 )

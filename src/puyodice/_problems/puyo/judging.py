@@ -8,7 +8,7 @@ from puyodice._base.errors import InputError, whole_number
 from puyodice._base.text import Text
 from puyodice._problems.case import Reading
 from puyodice._problems.judging import Judging, Limits, NamedCases
-from puyodice._problems.puyo import blocks, cases, chosen, mistakes, shrink, traits
+from puyodice._problems.puyo import blocks, cases, chosen, mistakes, shrink, states, traits
 from puyodice.puyo.internal import FLOATING_ADVICE, frames_of, read_board
 
 MAX_CHAINS = 18
@@ -47,4 +47,5 @@ JUDGING = Judging(
     spaces=blocks.spaces,
     limits=Limits(seconds=1, megabytes=256),
     length=lambda board: board.chains(),
+    tracing=states.TRACING,
 )

@@ -178,11 +178,14 @@ def _placed(name: str, said: str, program: Program, output: str, which: int = 0)
     return at_line(name, said, program, lines[which] if lines else 0)
 
 
+def quoted(program: Program, line: int) -> str | None:
+    source = (program.text or "").split("\n")
+    return source[line - 1].strip()[:_MOST_CHARACTERS] if 0 < line <= len(source) else None
+
+
 def at_line(name: str, said: str, program: Program, line: int) -> Hint:
     """A hint that quotes that line of the source, if there is one."""
-    source = (program.text or "").split("\n")
-    if not 0 < line <= len(source):
+    if (code := quoted(program, line)) is None:
         return Hint(name=name, text=said)
-    code = source[line - 1].strip()[:_MOST_CHARACTERS]
     text = Message("Line {line}: {said}\n    {code}", line=line, said=said, code=code)
     return Hint(name=name, text=text, source_line=line)

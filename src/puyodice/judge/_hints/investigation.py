@@ -3,9 +3,11 @@
 from collections.abc import Generator, Iterator
 
 from puyodice._base.language import Message
+from puyodice._problems.case import Case
 from puyodice.judge._findings import DIAGNOSIS, ORDER
 from puyodice.judge._hints import errors, inputs, loops, outputs, runaway, traits
 from puyodice.judge._hints.diagnosis import diagnose
+from puyodice.judge._hints.tracing.findings import traced
 from puyodice.judge._report import Diagnosis, Hint, Verdict
 from puyodice.judge._runner import Runner
 from puyodice.judge._trial import Trial, failed
@@ -15,8 +17,11 @@ Finding = Hint | Diagnosis
 _ENOUGH_TIME_OUTS = 4
 
 
-def investigate(runner: Runner, failure: Trial) -> Iterator[Finding]:
-    """Findings about a failure that repeats, each as soon as it is made."""
+def investigate(runner: Runner, failure: Trial, reported: Case) -> Iterator[Finding]:
+    """Findings about a failure that repeats, each as soon as it is made.
+
+    The report shows the `reported` input, which need not be the failure's.
+    """
     pretests = runner.pretests(failures=_ENOUGH_TIME_OUTS if _is_endless(failure) else None)
     if 2 * sum(map(failed, pretests)) > len(pretests) and (hint := inputs.other_problem(runner)):
         yield hint
@@ -27,12 +32,16 @@ def investigate(runner: Runner, failure: Trial) -> Iterator[Finding]:
         if reading.mended:
             with runner.beside(runner.program.variant(text=reading.mended)) as mended:
                 if mended.compile().succeeded and (left := (yield from _what_is_left(mended))):
-                    yield from _of_output(mended, left, mended.pretests(failures=_ENOUGH_TIME_OUTS))
+                    yield from _of_output(
+                        mended, left, mended.pretests(failures=_ENOUGH_TIME_OUTS), reported
+                    )
     else:
-        yield from _of_output(runner, failure, pretests)
+        yield from _of_output(runner, failure, pretests, reported)
 
 
-def _of_output(runner: Runner, failure: Trial, pretests: list[Trial]) -> Iterator[Finding]:
+def _of_output(
+    runner: Runner, failure: Trial, pretests: list[Trial], reported: Case
+) -> Iterator[Finding]:
     if extra := outputs.extra([failure, *pretests]):
         yield extra.hint
         runner.trim = extra.trim
@@ -40,7 +49,7 @@ def _of_output(runner: Runner, failure: Trial, pretests: list[Trial]) -> Iterato
             return
         failure = left
     found: list[Finding] = []
-    for finding in _of_fault(runner, failure):
+    for finding in _of_fault(runner, failure, reported):
         found.append(finding)
         yield finding
     if hint := outputs.pattern(runner.so_far()):
@@ -50,7 +59,7 @@ def _of_output(runner: Runner, failure: Trial, pretests: list[Trial]) -> Iterato
         yield from traits.shared_traits(runner, failure)
 
 
-def _of_fault(runner: Runner, failure: Trial) -> Iterator[Finding]:
+def _of_fault(runner: Runner, failure: Trial, reported: Case) -> Iterator[Finding]:
     crash = list(errors.of_crash(runner, failure))
     yield from crash
     diagnosis = None
@@ -65,6 +74,8 @@ def _of_fault(runner: Runner, failure: Trial) -> Iterator[Finding]:
         yield from errors.of_instruments(runner, failure)
     if not diagnosis:
         yield from loops.reused_variable(runner, failure)
+    if not _is_endless(failure):
+        yield from traced(runner, failure, reported)
 
 
 def _is_endless(failure: Trial) -> bool:
