@@ -18,8 +18,8 @@ from setuptools.command.build_ext import build_ext
 PACKAGE = Path("src/puyodice")
 BACKENDS = ["PORTABLE", "AVX512", "AVX2", "SSE2", "NEON"]
 
-# Free-threaded Python has no stable ABI. The variable lets bench/ measure what abi3 costs.
-LIMITED_API = not (sysconfig.get_config_var("Py_GIL_DISABLED") or os.getenv("PUYODICE_FULL_API"))
+# Free-threaded Python has no stable ABI.
+LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 # No instruction-set flags: each back end asks for its own in its source, and is chosen at run time.
 # Python's own -fwrapv keeps loops over int indices from being vectorised.
