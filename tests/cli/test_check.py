@@ -48,7 +48,7 @@ def test_a_wrong_solution_is_explained_and_kept():
     ):
         assert part in done.stdout
     assert done.stdout.startswith("Diagnosis (needs-five)\n")
-    for idle in ("Hint", "score", "+40"):
+    for idle in ("-when)", "score", "+40"):
         assert idle not in done.stdout
     (saved,) = Path("new/test").glob("*.in")
     report = json.loads(saved.with_suffix(".json").read_text())

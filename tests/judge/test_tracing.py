@@ -13,6 +13,8 @@ from puyodice.dice import Game
 from puyodice.judge._hints.tracing import findings, recording
 from puyodice.judge._languages.build import prepare
 from puyodice.judge._runner import Runner
+from puyodice.render import svg, terminal
+from puyodice.render.replay import DiceState, PuyoState
 
 # Each keeps its state in a way of its own. The mark is the line that is made wrong.
 COLUMNS_OF_NUMBERS = """\
@@ -347,3 +349,19 @@ def test_both_states_reach_the_terminal_the_page_and_json(
     hint = json.loads(saved.read_text(encoding="utf-8"))["hints"][0]
     assert hint["text"] in parting
     assert list(hint["states"]) == ["actual", "expected"]
+
+
+@pytest.mark.parametrize(
+    ("state", "shown"),
+    [
+        (PuyoState(["?R....", "R....."], [(0, 0), (1, 1)]), "| R [.] ."),
+        (DiceState([[0, -4]], (0, 2), [None] * 6), " 0  -4"),
+        (DiceState([[0, 4]], (-1, -1), [1, 2, None, None, 10, 3]), "N:?"),
+        (DiceState([], None, [1, 2, 3, 4, 5, 6]), "[T:1]"),
+        (DiceState([[7] * 20] * 20, None, [1, 2, 3, 4, 5, 6]), "Right\n   7  7"),
+    ],
+)
+def test_a_state_that_is_odd_or_partly_unknown_is_drawn(capsys, state, shown):
+    terminal.compare([("Yours", state), ("Right", state)])
+    assert shown in capsys.readouterr().out
+    assert "None" not in svg.state(state)

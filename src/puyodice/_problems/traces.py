@@ -52,7 +52,7 @@ class Trace(NamedTuple):
 
     def original(self, change: Change) -> Change:
         """The change that made the value, if this one only took it over from another variable."""
-        for changes in self.history.values():
+        for changes in self.history.values() if _is_container(change.value) else ():
             index = bisect_left(changes, change.time, key=lambda other: other.time)
             is_just_made = index and change.time - changes[index - 1].time <= _HANDING_OVER
             if is_just_made and changes[index - 1].value == change.value:
@@ -67,10 +67,12 @@ class Trace(NamedTuple):
         for change in self.changes(variable, start, stop):
             if (after := part(change.value)) != before:
                 last, before = change, after
-        if last and isinstance(last.value, list | tuple | dict):
+        if last and _is_container(last.value):
             for other in self.history:
                 if self.value(other, last.time - 1) == last.value:
-                    last = self.writer(other, part, start, last.time - 1) or last
+                    made = self.writer(other, part, start, last.time - 1)
+                    if made and made.value != self.value(variable, made.time):  # Not a backup.
+                        last = made
         return last
 
 
@@ -114,3 +116,7 @@ def item(container: object, path: Iterable[Any]) -> Any:
     except (LookupError, TypeError):
         return None
     return container
+
+
+def _is_container(value: object) -> bool:
+    return isinstance(value, list | tuple | dict)

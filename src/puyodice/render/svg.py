@@ -146,6 +146,8 @@ def _field(frame: PuyoFrame, top: int, colors: dict[str, str]) -> list[str]:
         for column, symbol in enumerate(rows[row]):
             x, y = column * _CELL + _CELL // 2, (row - top) * _CELL + _CELL // 2
             if symbol == EMPTY:
+                if (row, column) in popping:  # Only a compared state marks an empty cell.
+                    ground += [_circle(x, y, 12, "#fff"), _circle(x, y, 10, TILE)]
                 ground.append(_circle(x, y, 1.5, PANEL))
                 continue
             pops = (row, column) in popping

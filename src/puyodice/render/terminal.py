@@ -106,7 +106,7 @@ def _puyo(film: Film, room: int) -> Iterator[list[Line]]:
         for row in range(top, len(frame.rows)):
             wall = Segment(":" if row < frame.hidden else "|", _DIM)
             cells = [
-                Segment(f"[{symbol}]", popping[symbol])
+                Segment(f"[{symbol}]", popping.get(symbol, _BOLD))
                 if (row, column) in marked
                 else Segment(f"({symbol})", styles[symbol])
                 if (row, column) in scene.landed

@@ -156,7 +156,7 @@ def _parting(view: View, others: Sequence[Trace], trace: Trace) -> Parting | Non
 def _differences(
     view: View, trace: Trace, start: int, stop: int, actual: DiceState, right: DiceState
 ) -> list[Difference]:
-    """Those of the position, or else those of the numbers."""
+    """Those of the position, or else of the faces, or else of the map: each spoils the next."""
 
     def of_slots(
         slots: Sequence[Slot | None], names: Sequence[str], wanted: Sequence[int | None]
@@ -175,7 +175,8 @@ def _differences(
 
     if moved := list(of_slots(view.position, _AXES, right.position or ())):
         return moved
-    found = list(of_slots(view.faces, _FACES, right.faces))
+    if found := list(of_slots(view.faces, _FACES, right.faces)):
+        return found
     for row, (theirs, line) in enumerate(zip(actual.grid, right.grid, strict=False)):
         for column, (value, expected) in enumerate(zip(theirs, line, strict=True)):
             if view.map and value != expected:
@@ -199,7 +200,7 @@ def _cause(
         line = difference.writer.line
         return Cause(Message("That value comes from line {line}.", line=line), line)
     writing = {
-        change.line
+        other.original(change).line
         for other in others
         for variable in difference.variables
         for change in other.history.get(variable, ())
