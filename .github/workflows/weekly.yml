@@ -12,14 +12,13 @@ jobs:
   full:
     name: The slow checks
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    container: python:3.11-bookworm
+    timeout-minutes: 240
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
+      - run: git config --global --add safe.directory '*'
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
