@@ -365,3 +365,14 @@ def test_a_state_that_is_odd_or_partly_unknown_is_drawn(capsys, state, shown):
     terminal.compare([("Yours", state), ("Right", state)])
     assert shown in capsys.readouterr().out
     assert "None" not in svg.state(state)
+
+
+def test_a_run_that_the_tracer_cut_short_is_not_counted_as_a_failure(hint_of):
+    source = """\
+if "B" in "".join(input() for _ in range(12)):
+    for _ in range(10**5):
+        pass
+print(0)
+"""
+    others = map(board_of, ["B.....", ".B....", "..B...", "R.....", "G.....", "Y....."])
+    assert hint_of(source, board_of("BBBB.."), *others) is None

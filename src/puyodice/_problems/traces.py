@@ -29,6 +29,8 @@ class Trace(NamedTuple):
     output: Sequence[bytes]
     """Its words."""
     passed: bool
+    is_whole: bool
+    """Whether it was followed as far as it ran. If not, `passed` says nothing of the program."""
     ended: bool
     """Whether it was followed to a normal end."""
     lines: Sequence[int]

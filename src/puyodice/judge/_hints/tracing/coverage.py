@@ -16,9 +16,9 @@ _LEAST_SCORE = 0.8
 
 def suspicious_lines(traces: Sequence[Trace]) -> Hint | None:
     """Only lines of the first trace, which fails, are named, and only if they stand out."""
-    failing = [set(trace.lines) for trace in traces if not trace.passed]
+    failing = [set(trace.lines) for trace in traces if trace.is_whole and not trace.passed]
     passing = [set(trace.lines) for trace in traces if trace.passed and trace.ended]
-    if min(len(failing), len(passing)) < _FEWEST_RUNS:
+    if not traces[0].is_whole or min(len(failing), len(passing)) < _FEWEST_RUNS:
         return None
     fails, passes = (Counter(n for run in runs for n in run) for runs in (failing, passing))
 

@@ -36,12 +36,11 @@ def record(runner: Runner, cases: Iterable[Case]) -> Iterator[Trace]:
             try:
                 if file.stat().st_size > _LARGEST_FILE:
                     return
-                ended, lines, printing, changes = marshal.loads(file.read_bytes())
+                is_whole, ended, lines, printing, changes = marshal.loads(file.read_bytes())
             except (OSError, EOFError, ValueError, TypeError):
                 return
             history: dict[Variable, list[Change]] = {}
             for scope, name, *change in changes:
                 history.setdefault(Variable(scope, name), []).append(Change(*change))
-            yield Trace(
-                case, trial.run.stdout.split(), not failed(trial), ended, lines, printing, history
-            )
+            output, passed = trial.run.stdout.split(), not failed(trial)
+            yield Trace(case, output, passed, is_whole, ended, lines, printing, history)

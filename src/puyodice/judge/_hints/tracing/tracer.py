@@ -17,6 +17,7 @@ MOST_VALUES = 400_000
 LARGEST = 700
 """The most values in a variable that is followed: more than any board or map with a border."""
 
+_FUNCTION = 1  # inspect.CO_OPTIMIZED, which is slow to import.
 _ATOMS = frozenset({int, bool, float, str, type(None)})
 _SEQUENCES = (list, tuple, set, frozenset, deque, bytes, bytearray)
 _MUTATIONS = ("STORE_S", "DELETE_S", "STORE_ATTR", "LOAD_ATTR", "LOAD_METHOD")
@@ -85,21 +86,22 @@ class Tracer:
                     self._writer = caller.f_lineno
             self._events += 1
             if self._events > MOST_LINES or self._copied > MOST_VALUES:
-                self.save(ended=False)
+                self.save(is_whole=False, ended=False)
                 os._exit(1)
             return event
 
         return event
 
-    def save(self, *, ended: bool) -> None:
+    def save(self, *, is_whole: bool, ended: bool) -> None:
         with open(self._output, "wb") as file:  # noqa: PTH123
-            marshal.dump((ended, self._lines, self._printing, self._changes), file)
+            marshal.dump((is_whole, ended, self._lines, self._printing, self._changes), file)
 
     def _after(self, frame: FrameType, effects: Effects) -> None:
         if effects.prints:
             self._printing.add(effects.prints)
         if effects.names:
-            local = frame.f_locals
+            # In Python 3.12, a look at a module's locals wipes those of its comprehensions.
+            local = frame.f_locals if frame.f_code.co_flags & _FUNCTION else {}
             for name in effects.names:
                 if name in local:
                     self._note((frame.f_code.co_name, name), local[name])
@@ -169,7 +171,7 @@ def main() -> None:
         # An error in the tracer, such as too deep a recursion, switches it off.
         is_whole = sys.gettrace() == tracer.call
         sys.settrace(None)
-        tracer.save(ended=ended and is_whole)
+        tracer.save(is_whole=is_whole, ended=ended and is_whole)
 
 
 if __name__ == "__main__":
