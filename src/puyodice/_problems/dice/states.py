@@ -134,7 +134,7 @@ def _parting(view: View, others: Sequence[Trace], trace: Trace) -> Parting | Non
         else:
             continue
         text = Message(
-            "It first differs from the right run {when}: {difference}. {cause}",
+            "The first difference that was seen is {when}: {difference}. {cause}",
             when=when,
             difference=difference,
             cause=cause.text,
