@@ -78,12 +78,13 @@ def test_a_sample_resumes_and_no_other_run_takes_its_checkpoint(tmp_path):
     path, options, done = tmp_path / "run.json", sizes(4, 4, 3) | {"sample": 100_000}, []
     with pytest.raises(KeyboardInterrupt):
         fuzz.exhaust(**options, checkpoint=path, progress=interrupt)
+    assert json.loads(path.read_text())["done"] > 0
     for other in [{"sample": None}, {"sample": 100_001}, {"seed": 1}]:
         with pytest.raises(InputError, match="another run"):
             fuzz.exhaust(**options | other, checkpoint=path)
     resumed = fuzz.exhaust(**options, checkpoint=path, progress=done.append)
     straight = fuzz.exhaust(**options)
-    assert 30_000 < done[0] < done[-1] == 100_000
+    assert all(count > 30_000 for count in done)  # Threads may have finished the rest by then.
     assert (resumed.histogram, resumed.witnesses) == (straight.histogram, straight.witnesses)
 
 

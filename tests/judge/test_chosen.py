@@ -4,6 +4,7 @@ import functools
 import hashlib
 import importlib.util
 import itertools
+import shutil
 import sys
 from pathlib import Path
 
@@ -152,8 +153,8 @@ def test_check_rejects_such_a_program(tmp_path):
 @pytest.fixture(scope="module")
 def choose():
     path = Path(__file__).parents[2] / "tools" / "cases" / "choose.py"
-    if not path.exists() or sys.platform != "linux":
-        pytest.skip("needs the benchmarks, and Linux")
+    if not path.exists() or sys.platform != "linux" or not shutil.which("cc"):
+        pytest.skip("needs tools/, Linux and cc")
     spec = importlib.util.spec_from_file_location("choose", path)
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     return module
