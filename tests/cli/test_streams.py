@@ -65,7 +65,7 @@ def test_a_file_keeps_its_mode(shell, tmp_path):
     ("command", "message"),
     [
         ("puyodice puyo puyo --html /", "directory"),
-        ("ln -s a b; ln -s b a; puyodice puyo puyo --html a", "links"),
+        ("ln -s a b; ln -s b a; puyodice puyo puyo --html a", "link"),
         ("puyodice puyo puyo >&-", "closed"),
         ("puyodice dice dice --json >&-", "closed"),
         ("puyodice puyo puyo > /dev/full", "space"),

@@ -1,5 +1,6 @@
 """Programs that misbehave, run for real."""
 
+import platform
 import subprocess
 import sys
 
@@ -63,7 +64,7 @@ def test_the_memory_of_children_counts_and_what_they_share_counts_once(monkeypat
     assert check(f"{sharing}; me == os.getpid() and print(0)").verdict == "AC"
 
 
-@linux_only
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="200 of musl's small stacks fit")
 def test_more_jobs_than_the_system_allows_are_refused_in_a_line():
     limited = ["sh", "-c", 'ulimit -v 1000000; ulimit -s 8192; exec "$@"', "sh"]
     command = [sys.executable, "-m", "puyodice", "check", "puyo", "-j", "200", "--", "true"]
