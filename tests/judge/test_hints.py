@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from judge.imitated import check, running
-from judge.running import skip_without_sanitizers
+from judge.running import needs, skip_without_sanitizers
 from judge.wrong_programs import REMOVE, RIGHT, compiled_source, source_of
 
 from puyodice import judge
@@ -16,7 +16,7 @@ from puyodice.judge import _runner
 from puyodice.judge._findings import ORDER, worth_telling
 from puyodice.judge._hints import inputs, traits
 
-needs_gcc = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+needs_gcc = needs("g++")
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from puyodice import puyo
 from puyodice._problems.layouts import Layout, layouts
 from puyodice._problems.traces import Trace, Variable
 
-HEIGHT, WIDTH = 12, 6
+HEIGHT, WIDTH = puyo.BOJ.height, puyo.BOJ.width
 CELLS = list(product(range(HEIGHT), range(WIDTH)))
 EMPTY, UNKNOWN = ".", "?"
 

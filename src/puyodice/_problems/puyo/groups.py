@@ -9,7 +9,7 @@ from puyodice._base.language import Message
 from puyodice._problems.puyo.grids import CELLS, EMPTY
 from puyodice._problems.puyo.rounds import Moment, Run
 from puyodice._problems.traces import Cause, Change, Variable
-from puyodice.reference.internal import Cell, neighbours
+from puyodice.reference.internal import Cell, find_groups
 
 _FEWEST_TO_POP = 4
 
@@ -94,9 +94,5 @@ def _searches(
 
 @lru_cache(maxsize=1024)
 def _group(board: str, start: Cell) -> set[Cell]:
-    colors, group = dict(zip(CELLS, board, strict=True)), [start]
-    if colors[start] == EMPTY:
-        return set()
-    for cell in group:
-        group += [c for c in neighbours(cell) if colors.get(c) == colors[start] and c not in group]
-    return set(group)
+    puyos = {cell: color for cell, color in zip(CELLS, board, strict=True) if color != EMPTY}
+    return next((group for group in find_groups(puyos, hidden=0) if start in group), set())
