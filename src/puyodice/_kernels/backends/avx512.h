@@ -1,9 +1,8 @@
 /* Lane operations for AVX-512, as on Ice Lake, Zen 4 and later. begin.h says what each does. */
 #include <immintrin.h>
 
-/* So that the checks can run 32 lanes on a Skylake, the stand-in emulates what that CPU lacks. */
 #ifdef PD_STAND_IN_AVX512
-#pragma GCC target("avx512f,avx512dq,avx512bw,avx512vl,popcnt")
+#include "stand_in.h" /* From .ci/checks, to test this back end on a CPU that lacks it. */
 #elif defined(__clang__)
 #define PD_POP_TARGET
 #pragma clang attribute push( \
@@ -40,6 +39,7 @@ typedef __m512i lanes;
 
 #define lanes_logic _mm512_ternarylogic_epi32
 #define lanes_shr_each _mm512_srlv_epi16
+#define lanes_popcount _mm512_popcnt_epi16
 
 PD_INLINE uint32_t lanes_nonzero(lanes v) { return _mm512_test_epi16_mask(v, v); }
 PD_INLINE int lanes_any(lanes v) { return lanes_nonzero(v) != 0; }
@@ -64,19 +64,7 @@ PD_INLINE picker lanes_picker(uint32_t chosen) { return chosen; }
 
 #define count_chosen(chosen) ((size_t)_mm_popcnt_u32(chosen))
 
-#ifdef PD_STAND_IN_AVX512
-static __attribute__((unused, noinline)) void lanes_store_picked(uint16_t *to, lanes v,
-                                                                 picker chosen) {
-    uint16_t all[LANES];
-    lanes_store(all, v);
-    lanes_store(to, v);
-    for (; chosen; chosen &= chosen - 1) *to++ = all[__builtin_ctz(chosen)];
-}
-#else
-#define lanes_popcount _mm512_popcnt_epi16
-
 /* Compressing straight to memory is very slow on Zen 4. Merging avoids its false dependency. */
 PD_INLINE void lanes_store_picked(uint16_t *to, lanes v, picker chosen) {
     lanes_store(to, _mm512_mask_compress_epi16(v, chosen, v));
 }
-#endif

@@ -62,13 +62,13 @@ static int runs_avx2(void) {
            has_rest_of_level(3);
 }
 
-static int runs_avx512(int as_stand_in) {
+static int runs_avx512(void) {
     enum { FMA = 1 << 12, F16C = 1 << 29, F = 1 << 16, DQ = 1 << 17, BW = 1 << 30 };
     enum { VBMI2 = 1 << 6, BITALG = 1 << 12, MASKS_ZMM = 0xE0 };
     const uint32_t VL = 1u << 31;
     return runs_avx2() && has_all(saved_registers(), MASKS_ZMM) &&
            has_all(cpuid(1).ecx, FMA | F16C) && has_all(cpuid(7).ebx, F | DQ | BW | VL) &&
-           (as_stand_in || has_all(cpuid(7).ecx, VBMI2 | BITALG)) && has_rest_of_level(4);
+           has_all(cpuid(7).ecx, VBMI2 | BITALG) && has_rest_of_level(4);
 }
 #endif
 
@@ -77,9 +77,9 @@ int pd_runnable_backends(int *runnable) {
 #if defined(PD_X86)
 #ifdef PD_STAND_IN_AVX512
     if (runs_avx2()) runnable[count++] = PD_BACKEND_AVX2;
-    if (runs_avx512(1)) runnable[count++] = PD_BACKEND_AVX512;
+    if (runs_avx2()) runnable[count++] = PD_BACKEND_AVX512; /* Too slow to be the best. */
 #else
-    if (runs_avx512(0)) runnable[count++] = PD_BACKEND_AVX512;
+    if (runs_avx512()) runnable[count++] = PD_BACKEND_AVX512;
     if (runs_avx2()) runnable[count++] = PD_BACKEND_AVX2;
 #endif
     runnable[count++] = PD_BACKEND_SSE2;
