@@ -29,13 +29,12 @@ class Entry(NamedTuple):
 def page(replay: AnyReplay | GameReplay, *, title: str, notes: Sequence[Note] = ()) -> str:
     """`title` and the text of `notes` are shown as they are."""
     data = _dice(replay) if isinstance(replay, DiceReplay) else _puyo(replay)
-    return _filled(
-        "page.html",
-        title,
+    body = Template(_asset("page.html")).substitute(
         notes=_sections(notes),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         script=_asset("page.js"),
     )
+    return _document(title, body, "page.css")
 
 
 def index(entries: Sequence[Entry], *, title: str, columns: Sequence[str]) -> str:
@@ -51,17 +50,18 @@ def index(entries: Sequence[Entry], *, title: str, columns: Sequence[str]) -> st
                 "</div></article>"
             )
     table = "".join(f"<tr>{row}</tr>" for row in rows)
-    return _filled("index.html", title, table=table, entries="\n".join(articles))
+    body = "\n".join([f"<section><table>{table}</table></section>", *articles, ""])
+    return _document(title, body, "page.css", "index.css")
 
 
-def _filled(template: str, title: str, **parts: str) -> str:
+def _document(title: str, body: str, *styles: str) -> str:
     theme = ("INK", "PANEL", "TILE", "MUTED", "PAPER", "ACCENT", "FILLED", "HARD_SHELL")
-    return Template(_asset(template)).substitute(
-        parts,
+    return Template(_asset("document.html")).substitute(
         language=spoken(),
         title=escape(title),
         theme="".join(f"--{name.lower()}:{getattr(palette, name)};" for name in theme),
-        style=_asset("page.css"),
+        style="".join(map(_asset, styles)),
+        body=body,
     )
 
 
