@@ -98,9 +98,8 @@ def test_die_maze(run):
     assert run("die_maze.py") == [bytes(b"EWNS"[move - 1] for move in moves)]
 
 
-def test_boj_23288(run, outside_cases):
-    samples = sorted(outside_cases.glob("boj-23288/*.in"))
-    assert samples
-    for sample in samples:
-        expected = sample.with_suffix(".out").read_bytes().split()
-        assert run("boj_23288.py", stdin=sample.read_bytes()) == expected
+@pytest.mark.parametrize(("rolls", "total"), list(enumerate([8, 18, 26, 34, 36, 46], 1)))
+def test_boj_23288(run, rolls, total):
+    """It rolls east, south, north, west, south and east: both turns, no turn, and four bounces."""
+    game = f"2 3 {rolls}\n4 4 1\n2 5 5\n"
+    assert run("boj_23288.py", stdin=game.encode()) == [b"%d" % total]
