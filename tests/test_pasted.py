@@ -124,12 +124,22 @@ def test_a_bare_answer_may_follow_an_empty_line():
         ("INPUTR-----/RRRGBY", "line 1, column 1"),
         ("R      is the top row/RRRGBY", "line 1, column 8"),
         ("R R RR is the top row/RRR GB", "line 1, column 8"),
+        ("```Y     /RRPBPP", "line 1, column 1"),
+        ("R PBPG예제 입력 1 복사/BPPPBP", "line 1, column 7"),
+        ("PB RG answer: 1/BBYGPB", "line 1, column 7"),
+        ("GGBNBNrow 3/GGGBRB", "line 1, column 4"),
     ],
     ids=lambda value: ascii(value)[-24:],
 )
 def test_a_row_is_never_taken_for_a_heading(text, message):
     with pytest.raises(InputError, match=message):
         read("puyo", text)
+
+
+def test_a_row_of_garbage_and_zeros_is_not_taken_for_a_number():
+    with pytest.raises(InputError, match="line 1, column 1"):
+        puyo.Board.parse("Input #00000\nRRRGGG", rules=puyo.TSU)
+    assert puyo.Board.parse("BOJ #11559\nRRRRGG", rules=puyo.TSU).chains() == 1
 
 
 LABELS = st.sampled_from(

@@ -33,7 +33,8 @@ def holds_no_row(text: str, rules: Rules, *, spaces_are_cells: bool) -> bool:
     """
     width, cells, text = rules.width, _cells(rules), _normalized(text)
     if (language := fence_language(text)) is not None and len(language) < width:
-        return not (language and len(text.strip()) == width and cells >= set(language))
+        has_room = len(text.strip()) == width or len(text.lstrip().lstrip("`~")) >= width
+        return not (language and has_room and set(language) <= cells.union(written_codes(rules)))
     if _could_be_spaced_row(text, rules, spaces_are_cells):
         return False
     if not (rules.garbage and text.split()[:1] == [GARBAGE * width]):
@@ -43,8 +44,10 @@ def holds_no_row(text: str, rules: Rules, *, spaces_are_cells: bool) -> bool:
         return True
     if _is_mostly(written, cells):
         return False
-    if len(_between_words(text, cells, ())) == 1:
+    if len(gaps := _between_words(text, cells, ())) == 1:
         return len(written) + (len(set(written) - cells) <= 2) < width
+    if any(_is_nearly_a_row(gap, rules) for gap in gaps):
+        return False
     # A word may have swallowed the end of a row that is glued to it.
     swallowed = {*written_codes(rules), *"OoXx"}
     return not any(_has_room_for_row(gap, rules) for gap in _between_words(text, cells, swallowed))
@@ -65,6 +68,13 @@ def _between_words(text: str, cells: set[str], keep: Container[str]) -> list[str
         return "".join(letter if letter in keep or not is_word else "\0" for letter in run[0])
 
     return _LETTERS.sub(masked, text).split("\0")
+
+
+def _is_nearly_a_row(gap: str, rules: Rules) -> bool:
+    """Two cells may be spaces, or letters that seem part of the next word."""
+    written = _packed(gap)
+    has_colour = any(symbol.isalpha() and symbol in rules.colors.upper() for symbol in written)
+    return has_colour and len(written) >= rules.width - 2 and _is_mostly(written, _cells(rules))
 
 
 def _has_room_for_row(gap: str, rules: Rules) -> bool:
@@ -109,7 +119,8 @@ def _is_decoration(part: str, rules: Rules) -> bool:
     if _RULER.fullmatch(part):
         return True
     if _NUMBER.fullmatch(part) and set(part).isdisjoint(rules.colors):
-        is_a_row_long = rules.width in map(len, re.findall(r"\d+", part))
+        is_in_cells = written_codes(rules).keys() >= set(part)
+        is_a_row_long = rules.width in map(len, [part] if is_in_cells else re.findall(r"\d+", part))
         return not is_a_row_long or part in "0123456789"
     if len(set(part)) > 1 or part[0].isalnum():
         return False
