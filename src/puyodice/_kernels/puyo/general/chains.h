@@ -151,7 +151,7 @@ PD_INLINE void finish_chains(work *w) { run_down_to(w, 0), report_ended(w); }
 PD_APART int resolve_any(const pd_rules *rules, void *blocks, const uint8_t *cells, size_t count,
                          int settle, pd_outcomes out) {
     START_WORK(w, rules);
-    for (size_t start = 0; start < count && !fault_code(w); start += PD_SEGMENT) {
+    for (size_t start = 0; start < count && !fault_code(rules, &w->seen); start += PD_SEGMENT) {
         const size_t end = pd_least(count, start + PD_SEGMENT);
         const int is_in_place = blocks && out.scores && !out.finals;
         start_chains(w, pd_outcomes_from(out, rules, start),
@@ -168,7 +168,7 @@ PD_APART int resolve_any(const pd_rules *rules, void *blocks, const uint8_t *cel
         }
         finish_chains(w);
     }
-    return fault_code(w);
+    return fault_code(rules, &w->seen);
 }
 
 static void resolve(pd_batch batch, pd_outcomes out) {

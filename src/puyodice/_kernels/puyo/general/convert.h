@@ -23,9 +23,7 @@ PD_INLINE void make_columns(column *word, int width, lanes *const *rows, int cou
         lanes v[16];
         PD_UNROLL for (int row = 0; row < 16; row++)
             v[row] = row < count ? rows[row][c / 2] : NO_LANES;
-        swap_bits_among(v, count, 4), swap_bits_among(v, count, 2), swap_bits_among(v, count, 1);
-        swap_bits(v, 8);
-        EACH_PLANE(p) word[c].plane[p] = v[p], word[c + 1].plane[p] = v[8 + p];
+        rows_to_columns(word + c, v, count);
     }
 }
 
@@ -33,8 +31,8 @@ PD_INLINE void make_columns(column *word, int width, lanes *const *rows, int cou
 PD_APART void gather(work *w, const uint8_t *cells, size_t count, int settle) {
     const grid own = w->grid, *const g = &own;
     const size_t size = pd_cells(w->rules), runs = (size + 15) / 16;
-    const lanes offset = lanes_splat(w->rules->garbage ? 0x0101 : 0);
-    lanes *const pairs = w->pairs, largest = w->largest, afloat = NO_LANES;
+    const lanes offset = code_offset(w->rules);
+    lanes *const pairs = w->pairs, largest = w->seen.largest, afloat = NO_LANES;
     if (count * size < LANES * size + 16) { /* The last run goes past its board. */
         const size_t given = pd_least(count, LANES) * size;
         cells = memcpy(w->copies, cells, given);
@@ -51,7 +49,7 @@ PD_APART void gather(work *w, const uint8_t *cells, size_t count, int settle) {
         transpose_words(v);
         EACH_OF_EIGHT(i) pairs[8 * run + i] = v[i];
     }
-    w->largest = largest, pairs[8 * runs] = NO_LANES;
+    w->seen.largest = largest, pairs[8 * runs] = NO_LANES;
     if (g->width % 2)
         for (size_t i = 0, apart = w->shape.pairs; i < 8 * runs; i++)
             pairs[apart + i] = lanes_or(lanes_shr(pairs[i], 8), lanes_shl(pairs[i + 1], 8));
@@ -70,7 +68,7 @@ PD_APART void gather(work *w, const uint8_t *cells, size_t count, int settle) {
         const lanes here = occupied(column_at(g, i));
         afloat = lanes_or(afloat, IS_TALL ? floating_over(here, lower) : floating(here));
     }
-    w->afloat = lanes_or(w->afloat, afloat);
+    w->seen.afloat = lanes_or(w->seen.afloat, afloat);
 }
 
 /* Writes the first `size` bytes in `pairs` of each of `count` lanes, at its index in `out`. */
@@ -96,12 +94,6 @@ PD_APART void write_bytes(const work *w, size_t size, const uint16_t *indices, s
         memcpy(out + indices[i] * size, short_ones[i], size);
 }
 
-/* Bytes with every plane's bit become PUYODICE_GARBAGE: only they carry into the next bit. */
-PD_INLINE lanes with_garbage_bytes(lanes codes) {
-    const lanes carries = where(lanes_add(codes, lanes_splat(0x0101)), 0x0101 << COLUMN_PLANES);
-    return lanes_or(codes, lanes_mul(carries, lanes_splat(0xFF >> COLUMN_PLANES)));
-}
-
 /* Writes the board in each of `count` lanes at its index in `cells`. Planes are `step` apart. */
 PD_APART void scatter(work *w, const uint16_t *from, size_t step, const uint16_t *indices,
                       size_t count, uint8_t *cells) {
@@ -117,9 +109,7 @@ PD_APART void scatter(work *w, const uint16_t *from, size_t step, const uint16_t
             lanes v[16];
             from += COLUMN_PLANES * step;
             if (c + 1 < width) two[1] = load_column(from, step), from += COLUMN_PLANES * step;
-            PD_UNROLL for (int bit = 0; bit < 16; bit++)
-                v[bit] = bit % 8 < COLUMN_PLANES ? two[bit / 8].plane[bit % 8] : NO_LANES;
-            swap_bits(v, 8), swap_bits(v, 1), swap_bits(v, 2), swap_bits(v, 4);
+            columns_to_rows(v, two);
             PD_UNROLL for (int row = 0; row < 16; row++) rows[row][c / 2] = v[row];
         }
     }

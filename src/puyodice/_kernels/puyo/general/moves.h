@@ -5,7 +5,6 @@
 #define MOST_COLUMNS PD_MAX_WIDTH
 #define ACROSS(c, columns) PD_NO_UNROLL for (int c = 0; c < (columns); c++)
 #include "puyo/vector/pairs.h"
-#include "puyo/vector/reach.h"
 
 /* Loads a vector of a batch, and each column's height plus one. */
 PD_APART void load_sized(work *w, pd_batch batch, size_t first, lanes *sizes) {
@@ -36,12 +35,6 @@ PD_INLINE void drop(const work *w, int c, column colors, lanes chosen) {
         EACH_PLANE(p) here->plane[p] = or_and(here->plane[p], top, colors.plane[p]);
         lower = cells;
     }
-}
-
-PD_INLINE lanes is_allowed(const reach *r, int width, const pair_lanes *pair, int action) {
-    const lanes possible = allows(r, width, action);
-    if (pd_is_distinct(action, 0, 0)) return possible;
-    return lanes_and(possible, above(lanes_xor(pair->pivot, pair->child), 0));
 }
 
 /* Writes a byte for each action of `count` lanes, and returns how many each has. */
@@ -98,13 +91,11 @@ static int play_moves(pd_batch batch, pd_pairs pairs, const uint8_t *actions, vo
             load_pairs(&pair, pairs, first, count - first);
             find_landing(&l, width, load_bytes(actions + first, count - first));
             const lanes playing = lanes_and(real, can_land(&r, width, &l));
-            const column lower =
-                spread_color(choose_first_if(pair.child, pair.pivot, l.child_first));
-            const column upper =
-                spread_color(choose_first_if(pair.pivot, pair.child, l.child_first));
+            column two[2];
+            order_pair(two, &l, pair);
             ACROSS(c, width) {
-                drop(w, c, lower, lanes_and(playing, l.has_pivot[c]));
-                drop(w, c, upper, lanes_and(playing, l.has_child[c]));
+                drop(w, c, two[0], lanes_and(playing, l.has_pivot[c]));
+                drop(w, c, two[1], lanes_and(playing, l.has_child[c]));
             }
             store_grid(&w->grid, lane_of(rules, to, first));
             const lanes added =

@@ -15,7 +15,7 @@ static int pack(pd_batch to, const uint8_t *cells, int settle) {
         gather(w, cells + first * pd_cells(rules), to.count - first, settle);
         store_grid(&w->grid, lane_of(rules, to.boards, first));
     }
-    return fault_code(w);
+    return fault_code(rules, &w->seen);
 }
 
 PD_INLINE void unpack_vector(work *w, pd_batch batch, size_t first, uint8_t *cells) {

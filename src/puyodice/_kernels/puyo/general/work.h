@@ -1,5 +1,6 @@
 /* The memory that one operation works in. shape.h counts it. */
 #pragma once
+#include "puyo/vector/bytes.h"
 #include "step.h"
 
 /* Boards that wait, packed together: a row of lanes for each plane of each slot, and then rows for
@@ -15,8 +16,9 @@ typedef struct {
     const pd_rules *rules;
     pd_shape shape;
     grid grid;
-    /* For conversions. Adding one wraps garbage round, so that one limit checks all codes. */
-    lanes *pairs, *missing, limit, largest, afloat;
+    /* For conversions. */
+    lanes *pairs, *missing;
+    faults seen;
     uint8_t *copies;
     /* For chains. Results go by a board's index; any but `chains` may be NULL. */
     pool live, ended;
@@ -61,14 +63,8 @@ PD_APART void start_work(work *w, const pd_rules *rules, lanes *on_stack) {
     uint16_t *const pools = (uint16_t *)(w->pairs + s.pairs * (size_t)(1 + s.width % 2));
     uint16_t *const second = start_pool(&w->live, pools, s.rows, LIVE_SPACE);
     w->copies = (uint8_t *)start_pool(&w->ended, second, s.rows, ENDED_SPACE);
-    w->largest = w->limit =
-        lanes_splat(0x0101u * (unsigned)(rules->colors + (rules->garbage != 0)));
-    w->afloat = NO_LANES, w->falls = USUAL_FALLS + (pd_cells(rules) > 100) * USUAL_FALLS / 2;
-}
-
-PD_INLINE int fault_code(const work *w) {
-    if (lanes_any(lanes_xor(w->largest, w->limit))) return PUYODICE_BAD_CELL;
-    return lanes_any(w->afloat) ? PUYODICE_BAD_FLOATING : 0;
+    w->seen = no_faults(rules);
+    w->falls = USUAL_FALLS + (pd_cells(rules) > 100) * USUAL_FALLS / 2;
 }
 
 /* The first of a board's lanes in a batch. Its planes are PD_BLOCK apart. */

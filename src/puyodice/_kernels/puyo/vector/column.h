@@ -108,13 +108,16 @@ PD_INLINE column fallen_once(column c, lanes *cells) {
 }
 #endif
 
-PD_INLINE column settled(column c) {
+/* So many `falls`, a constant, run between two tests. */
+PD_INLINE column settled_by(column c, int falls) {
     lanes cells = occupied(c);
     do {
-        PD_UNROLL for (int i = 0; i < USUAL_FALLS; i++) c = fallen_once(c, &cells);
+        PD_UNROLL for (int i = 0; i < falls; i++) c = fallen_once(c, &cells);
     } while (lanes_any(floating(cells)));
     return c;
 }
+
+PD_INLINE column settled(column c) { return settled_by(c, USUAL_FALLS); }
 
 /* A side's edges are left out, at no cost, where `has_left` or `has_right` is a constant 0. */
 PD_INLINE void count_edges(edges e, int has_left, int has_right, lanes *two, lanes *three) {

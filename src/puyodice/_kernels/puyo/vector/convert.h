@@ -1,6 +1,7 @@
 /* Between boards of bytes and vectors of bit planes. Transposing 16-bit words gives a vector for
  * each two cells side by side; transposing bits turns those of two columns into their planes. */
 #pragma once
+#include "bytes.h"
 #include "step.h"
 
 enum { PAIRS_IN_ROW = PD_WIDTH / 2, FULL_SIZE = PD_WIDTH * PD_HEIGHT };
@@ -33,19 +34,9 @@ PD_INLINE lanes read_boards(boards *b, const uint8_t *cells, int height, lanes o
         lanes v[16];
         PD_UNROLL for (int row = 0; row < 16; row++)
             v[row] = row < PD_HEIGHT ? pairs[row_start(row) + pair] : NO_LANES;
-        swap_bits(v, 4), swap_bits(v, 2), swap_bits(v, 1), swap_bits(v, 8);
-        EACH_PLANE(p) {
-            b->column[2 * pair].plane[p] = v[p];
-            b->column[2 * pair + 1].plane[p] = v[8 + p];
-        }
+        rows_to_columns(&b->column[2 * pair], v, 16);
     }
     return largest;
-}
-
-/* Bytes of PD_GARBAGE become PUYODICE_GARBAGE: only they carry into bit 3. */
-PD_INLINE lanes with_garbage_bytes(lanes codes) {
-    const lanes carries = where(lanes_add(codes, lanes_splat(0x0101)), 0x0808);
-    return lanes_or(codes, lanes_mul(carries, lanes_splat(0x1F)));
 }
 
 /* Writes each lane's board, as 6 x `height`, at its index in `cells`. */
@@ -55,10 +46,8 @@ PD_INLINE void write_boards(uint8_t *cells, const uint16_t *indices, const board
     PD_NO_UNROLL for (int pair = 0; pair < PAIRS_IN_ROW; pair++) {
         const column *two = &b->column[2 * pair];
         lanes v[16];
-        PD_UNROLL for (int bit = 0; bit < 16; bit++)
-            v[bit] = bit % 8 < PD_PLANES ? two[bit / 8].plane[bit % 8] : NO_LANES;
         garbage = any_of(garbage, garbage_in(two[0]), garbage_in(two[1]));
-        swap_bits(v, 8), swap_bits(v, 1), swap_bits(v, 2), swap_bits(v, 4);
+        columns_to_rows(v, two);
         PD_UNROLL for (int row = 0; row < PD_HEIGHT; row++) pairs[row_start(row) + pair] = v[row];
     }
     if (lanes_any(garbage))
@@ -88,27 +77,6 @@ static void copy_rows(const pd_rules *rules, uint8_t *to, int to_width, const ui
     for (int row = 0; row < height; row++, to += to_width, from += from_width)
         PD_UNROLL for (int c = 0; c < PD_WIDTH; c++)
             if (c < width) to[c] = from[c];
-}
-
-/* What has been wrong with the boards read so far. */
-typedef struct {
-    lanes largest, afloat;
-} faults;
-
-/* Adding one wraps garbage round to the smallest code, so that one limit checks them all. */
-PD_INLINE lanes code_offset(const pd_rules *rules) {
-    return lanes_splat(rules->garbage ? 0x0101 : 0);
-}
-
-PD_INLINE faults no_faults(const pd_rules *rules) {
-    const lanes limit = lanes_add(lanes_splat(0x0101 * rules->colors), code_offset(rules));
-    const faults none = {limit, NO_LANES};
-    return none;
-}
-
-PD_INLINE int fault_code(const pd_rules *rules, const faults *seen) {
-    if (lanes_any(lanes_xor(seen->largest, no_faults(rules).largest))) return PUYODICE_BAD_CELL;
-    return lanes_any(seen->afloat) ? PUYODICE_BAD_FLOATING : 0;
 }
 
 /* Reads a vector from the first of `count` boards. */

@@ -37,11 +37,14 @@ PD_INLINE int find_seeds(column board, row_masks masks, int plain, edges *e, lan
     return lanes_any(*seeds);
 }
 
+/* What pops, and the garbage that goes with it. */
+PD_INLINE lanes gone_in_field(column board, lanes popped, row_masks masks) {
+    const lanes beside = lanes_or(lanes_from_left(popped), lanes_from_right(popped));
+    return lanes_or(popped, cleared_garbage(board, popped, beside, masks));
+}
+
 PD_INLINE column after_pop(column board, lanes popped, row_masks masks, int plain) {
-    if (!plain) {
-        lanes beside = lanes_or(lanes_from_left(popped), lanes_from_right(popped));
-        popped = lanes_or(popped, cleared_garbage(board, popped, beside, masks));
-    }
+    if (!plain) popped = gone_in_field(board, popped, masks);
 #ifdef lanes_squeezed
     const lanes kept = lanes_without(occupied(board), popped);
     EACH_PLANE(p) board.plane[p] = lanes_squeezed(board.plane[p], kept);

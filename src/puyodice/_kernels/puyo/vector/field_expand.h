@@ -198,20 +198,6 @@ PD_INLINE lanes group_bonuses_in_pieces(column board, lanes popped, lanes puyos,
     return lanes_sub(thrice, lanes_min(thrice, lanes_add(raised(puyos), fours)));
 }
 
-/* As `after_pop`. So few boards mostly need one fall less than a full vector does. */
-PD_INLINE column after_pop_in_pieces(column board, lanes popped, row_masks masks, int has_garbage) {
-    if (has_garbage) {
-        const lanes beside = lanes_or(lanes_from_left(popped), lanes_from_right(popped));
-        popped = lanes_or(popped, cleared_garbage(board, popped, beside, masks));
-    }
-    lanes cells = lanes_without(occupied(board), popped);
-    board = emptied(board, popped);
-    do {
-        PD_UNROLL for (int i = 1; i < USUAL_FALLS; i++) board = fallen_once(board, &cells);
-    } while (lanes_any(floating(cells)));
-    return board;
-}
-
 /* Plays out a child in each piece. Returns 0, and changes nothing, if a score needs a flood. */
 PD_INLINE int simulate_together(puyodice_child *const *chosen, row_masks masks, int has_garbage) {
     static const uint16_t FIRST_LANE[8] = {0xFFFF};
@@ -227,7 +213,9 @@ PD_INLINE int simulate_together(puyodice_child *const *chosen, row_masks masks, 
         const lanes popped = joined_in_field(seeds, e, seeds);
         const lanes puyos = lanes_and(sum_in_pieces(lanes_popcount(popped)), first_lane);
         /* The next step starts first, to survive a mispredicted branch below. */
-        const column next = after_pop_in_pieces(board, popped, masks, has_garbage);
+        const lanes gone = has_garbage ? gone_in_field(board, popped, masks) : popped;
+        /* So few boards mostly need one fall less than a full vector does. */
+        const column next = settled_by(emptied(board, gone), USUAL_FALLS - 1);
         more = find_seeds(next, masks, 0, &e, &seeds);
         /* Fewer than eight cells can only be one group. */
         lanes bonus = group_bonus(puyos), unsure;

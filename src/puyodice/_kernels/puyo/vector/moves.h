@@ -7,13 +7,10 @@
 /* A mask for each action: where it is legal and distinct. */
 static void find_legal(lanes *allowed, const pd_rules *rules, const boards *b,
                        const pair_lanes *pair) {
-    const lanes two_colors = above(lanes_xor(pair->pivot, pair->child), 0);
     reach r;
     find_reach(&r, rules, b);
-    EACH_COLUMN(c) PD_UNROLL for (int action = 4 * c; action < 4 * c + 4; action++) {
-        const lanes possible = can_place(&r, action);
-        allowed[action] = pd_is_distinct(action, 0, 0) ? possible : lanes_and(possible, two_colors);
-    }
+    EACH_COLUMN(c) PD_UNROLL for (int action = 4 * c; action < 4 * c + 4; action++)
+        allowed[action] = is_allowed(&r, PD_WIDTH, pair, action);
 }
 
 static void legal(pd_batch batch, pd_pairs pairs, uint8_t *masks) {
@@ -45,11 +42,11 @@ static void legal(pd_batch batch, pd_pairs pairs, uint8_t *masks) {
 
 /* A puyo is discarded unless it lands in one of `rows`. */
 PD_INLINE void land(boards *b, const landing *l, pair_lanes pair, lanes rows) {
-    const column lower = spread_color(choose_first_if(pair.child, pair.pivot, l->child_first));
-    const column upper = spread_color(choose_first_if(pair.pivot, pair.child, l->child_first));
+    column two[2];
+    order_pair(two, l, pair);
     for (int c = 0; c < PD_WIDTH; c++) {
-        drop_each(&b->column[c], lower, lanes_and(rows, l->has_pivot[c]));
-        drop_each(&b->column[c], upper, lanes_and(rows, l->has_child[c]));
+        drop_each(&b->column[c], two[0], lanes_and(rows, l->has_pivot[c]));
+        drop_each(&b->column[c], two[1], lanes_and(rows, l->has_child[c]));
     }
 }
 

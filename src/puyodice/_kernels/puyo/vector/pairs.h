@@ -1,6 +1,6 @@
-/* Pairs, actions and flags, between arrays of bytes and lanes. */
+/* A pair in each lane. Pairs, actions and flags come and go as arrays of bytes. */
 #pragma once
-#include "column.h"
+#include "reach.h"
 
 /* Lanes from `count` on get 0. */
 PD_INLINE lanes load_bytes(const uint8_t *from, size_t count) {
@@ -36,4 +36,17 @@ static void load_pairs(pair_lanes *to, pd_pairs pairs, size_t first, size_t coun
     const lanes both = stride ? lanes_load_pieces(from, 16) : lanes_splat(from[0] | from[1] << 8);
     to->pivot = where(both, 0xFF);
     to->child = lanes_shr(both, 8);
+}
+
+/* Where an action is legal, and differs from those before it. */
+PD_INLINE lanes is_allowed(const reach *r, int columns, const pair_lanes *pair, int action) {
+    const lanes possible = allows(r, columns, action);
+    if (pd_is_distinct(action, 0, 0)) return possible;
+    return lanes_and(possible, above(lanes_xor(pair->pivot, pair->child), 0));
+}
+
+/* The colours of the puyo that lands first, and of the other. */
+PD_INLINE void order_pair(column *two, const landing *l, pair_lanes pair) {
+    two[0] = spread_color(choose_first_if(pair.child, pair.pivot, l->child_first));
+    two[1] = spread_color(choose_first_if(pair.pivot, pair.child, l->child_first));
 }
