@@ -66,7 +66,7 @@ def test_ranges_grow_and_the_report_stays_the_same(monkeypatch):
             return super().submit(*task)
 
     monkeypatch.setattr("puyodice.fuzz._ranges._RANGES_IN_FLIGHT", 2)
-    monkeypatch.setattr("puyodice.fuzz._ranges._SECONDS_FOR_A_RANGE", 1e6)
+    monkeypatch.setattr("puyodice.fuzz._function.UserFunction.seconds_for_a_range", 1e6)
     monkeypatch.setattr("puyodice.fuzz._plans._CHUNK_CELLS", 1 << 16)
     tasks, options = [], {"engine": functions.wrong_on_one_board}
     with Counting(2) as pool:

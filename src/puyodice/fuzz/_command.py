@@ -15,7 +15,6 @@ from puyodice._base.errors import InputError, brief, counted
 from puyodice._base.text import printable
 from puyodice._process.command import Command, Run, RunLimits
 from puyodice._process.process import Runs
-from puyodice.fuzz import _lines
 from puyodice.fuzz._code_files import file_digest
 from puyodice.fuzz._compare import TIME_OUT, BatchEngine, Difference, Expected, Halt
 from puyodice.fuzz._fingerprint import Fingerprint
@@ -27,7 +26,7 @@ from puyodice.fuzz._guard import (
     seconds_to_load,
     simplest,
 )
-from puyodice.fuzz._targets.target import C, Target
+from puyodice.fuzz._targets.target import C, Reading, Target
 
 _ANY_MEMORY = 1 << 62
 _BYTES_FOR_A_LINE = 1024  # Beside a few for each byte of its case.
@@ -69,7 +68,7 @@ class _Filter(Runner):
         _refuse_unfinished(run, batches, seconds)
         start = at = 0
         for batch in batches:
-            reading = _lines.read(batch, run.stdout, at)
+            reading = batch.target.read_lines(run.stdout, at, batch.batch, batch.output)
             returned.add(reading.on_every_line)
             if found := _difference(batch, reading, run.stdout):
                 return found._replace(position=start + found.position)
@@ -78,7 +77,7 @@ class _Filter(Runner):
 
     def _run(self, batches: Sequence[Expected[C]], seconds: float, halt: Halt | None) -> Run:
         assert self._runs
-        text = b"".join([_lines.written(batch.target, batch.batch) for batch in batches])
+        text = b"".join([batch.target.lines(batch.batch) for batch in batches])
         output = 8 * len(text) + _BYTES_FOR_A_LINE * min(sum(map(len, batches)), 8192)
         limits = RunLimits(math.inf, seconds, _ANY_MEMORY, output)
         return self._runs.run([text], limits, cancelled=halt)[0]
@@ -93,6 +92,8 @@ class UserCommand:
     _filter: _Filter = field(init=False, compare=False)
 
     name, batch = "your command", True
+    # Its start takes long.
+    bytes_at_once, seconds_for_a_range = 1 << 22, 1.0
 
     def __post_init__(self) -> None:
         vars(self)["_filter"] = _Filter(self.words)
@@ -154,7 +155,7 @@ def _refuse_unfinished(run: Run, batches: Sequence[Expected[C]], seconds: float)
         raise StoppedError(batches[0].target.outputs[0], how)
 
 
-def _difference(batch: Expected[C], reading: _lines.Reading, text: bytes) -> Difference | None:
+def _difference(batch: Expected[C], reading: Reading, text: bytes) -> Difference | None:
     engine = BatchEngine(UserCommand.name, lambda _: reading.answers, lenient=True)
     is_whole, main = reading.lines == len(batch), batch.target.outputs[0]
     found = engine.compare(batch if is_whole else batch[: reading.lines]) if reading.lines else None

@@ -27,7 +27,7 @@ class UserFunction:
     batch: bool
     time_limit: float
 
-    name = USER
+    name, bytes_at_once, seconds_for_a_range = USER, 0, 0.1
 
     def loaded(self) -> Callable[..., object]:
         return self.function.load() if isinstance(self.function, FileFunction) else self.function

@@ -12,7 +12,6 @@ from puyodice._base.errors import InputError
 from puyodice._cases.spaces import Batch
 from puyodice._core.backend import FLOOD, choose
 from puyodice._core.dispatch import BACKENDS
-from puyodice.fuzz._command import UserCommand
 from puyodice.fuzz._compare import (
     BatchEngine,
     CaseEngine,
@@ -27,8 +26,6 @@ from puyodice.fuzz._sources import Exhaustive, Part, Seeded
 from puyodice.fuzz._tally import Tally
 from puyodice.fuzz._targets.target import Answers, C, OwnEngines, Target
 from puyodice.fuzz._user import User
-
-_BYTES_FOR_A_START = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -97,7 +94,7 @@ class Job(Generic[C]):
         return self.user.in_use() if self.user else nullcontext()
 
     def _groups(self, units: range) -> Iterator[list[tuple[Part, Expected[C]]]]:
-        """One part at a time, but as many as fit for a command, whose start takes long."""
+        """One part at a time, or as many as the user's engine takes at once."""
         target, backend, step = self.target, self.oracle(), self.steps.step
         answers = target.answers if self.every else target.first_answers
         group, size = [], 0
@@ -106,7 +103,7 @@ class Job(Generic[C]):
                 expected = Expected(target, backend, part.batch, answers(part.batch, backend))
                 group.append((part, expected))
                 size += sum(array.nbytes for array in part.batch)
-                if size >= _BYTES_FOR_A_START or not isinstance(self.user, UserCommand):
+                if not self.user or size >= self.user.bytes_at_once:
                     yield group
                     group, size = [], 0
         yield group

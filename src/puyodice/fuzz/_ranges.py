@@ -34,8 +34,6 @@ Workers = Executor | int
 
 _RANGES_IN_FLIGHT = 256
 _SECONDS_BETWEEN_SAVES = 0.5
-_SECONDS_FOR_A_RANGE = 0.1
-_SECONDS_FOR_A_COMMAND = 1.0
 _SECONDS_FOR_OWN_RANGE = 0.025
 _MOST_STEPS = 64
 _LARGE_BLOCK = 1 << 24
@@ -190,8 +188,7 @@ class _Run(Generic[C]):
             stack.callback(halt.set)
             watch = self.watch(pool)
             futures = (self.running.setdefault(part, watch.submit(task, part)) for part in parts)
-            is_command = isinstance(self.job.user, UserCommand)
-            wanted = _SECONDS_FOR_A_COMMAND if is_command else _SECONDS_FOR_A_RANGE
+            wanted = (self.job.user or UserFunction).seconds_for_a_range
             results = in_order(futures, _RANGES_IN_FLIGHT, watch.result)
             for result in stack.enter_context(closing(results)):
                 part = next(iter(self.running))

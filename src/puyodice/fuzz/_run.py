@@ -14,7 +14,6 @@ from puyodice.fuzz._advice import advice_on
 from puyodice.fuzz._checkpoint import CheckpointFile, checkpoint_path
 from puyodice.fuzz._command import UserCommand
 from puyodice.fuzz._job import Visited
-from puyodice.fuzz._lines import written
 from puyodice.fuzz._plans import Plan, Survey, seeded
 from puyodice.fuzz._ranges import run_ranges, workers_for
 from puyodice.fuzz._replay import replay_line
@@ -231,6 +230,6 @@ def _counterexample(function: str, plan: Plan[C], visited: Visited[C]) -> Counte
     oracle, engine = plan.target.oracle(FLOOD), failure.engine.name
     advice = advice_on(plan.target, failure) if plan.job.user else ""
     is_command = isinstance(plan.job.user, UserCommand)
-    line = bytes(written(plan.target, plan.target.batch_of(failure.case))) if is_command else b""
+    line = bytes(plan.target.lines(plan.target.batch_of(failure.case))) if is_command else b""
     found = failure.case, engine, oracle, what, right, wrong, replay, failure.alone
     return Counterexample(*found, advice=advice, line=line.decode().rstrip())

@@ -13,8 +13,9 @@ from puyodice import puyo, reference
 from puyodice._base.arrays import integers
 from puyodice._base.errors import whole_number
 from puyodice._cases.spaces import Batch
+from puyodice._core import lines
 from puyodice._core.backend import FLOOD
-from puyodice.fuzz._targets.target import Answers, C, OwnEngines, Target
+from puyodice.fuzz._targets.target import Answers, C, Outputs, OwnEngines, Reading, Target, as_lines
 from puyodice.puyo.internal import Kind, engine_for, rows_of, symbols
 
 _CHUNK_CELLS = 1 << 19
@@ -52,6 +53,9 @@ class BoardTarget(Target[C]):
         flood = {FLOOD: functools.partial(self.first_answers, backend=FLOOD)}
         return OwnEngines({} if self.oracle(backend) == FLOOD else flood, {})
 
+    def lines(self, batch: Batch) -> memoryview:
+        return as_lines(batch, _symbol_tables(self.rules)[0])
+
     def _on_kernel(self, backend: str, batch: Batch) -> Answers:
         return self.answers(batch, backend)
 
@@ -67,7 +71,7 @@ class ChainTarget(BoardTarget[C]):
     """Its outputs are those of a chain."""
 
     outputs, batch_outputs = ("chains", "score", "board"), ("chains", "score", "boards")
-    aliases = MappingProxyType({"boards": "board"})
+    aliases, outputs_on_a_line = MappingProxyType({"boards": "board"}), len(outputs)
 
     def deep(self) -> Self:
         return type(self)(self.rules, "deep", self.colors)
@@ -76,6 +80,18 @@ class ChainTarget(BoardTarget[C]):
         count = max(_FEWEST_DEEP, cases // _CASES_FOR_EACH_DEEP)
         # The work for a deep board grows as the square of its size.
         return max(count * min(self._size, _LARGE_CELLS // 4) ** 2 // self._size**2, 8)
+
+    def read_lines(self, text: bytes, at: int, batch: Batch, right: Outputs) -> Reading:
+        count, codes = len(batch[0]), _symbol_tables(self.rules)[1]
+        fields, values = np.empty(count, np.uint8), np.empty((2, count), np.int64)
+        boards = np.empty(batch[0].shape, np.uint8)
+        read, end = lines.read_outcomes(text, at, count, self._size, codes, fields, values, boards)
+        fields, answers = fields[:read], {}
+        for k, given in enumerate((*values, boards)[: fields.max(initial=0)]):
+            answers[self.outputs[k]] = given = given[:read]
+            if (lacking := fields <= k).any():
+                given[lacking] = right(self.outputs[k])[:read][lacking]
+        return Reading(answers, self.outputs[: fields.min(initial=3)], read, end)
 
     def plain(self, what: str, value: NDArray[Any], answers: Answers, index: int) -> object:
         return self._rows(value) if value.ndim else int(value)
@@ -88,7 +104,7 @@ class ChainTarget(BoardTarget[C]):
 
     @functools.cached_property
     def _symbols(self) -> bytes:
-        return symbol_tables(self.rules)[0]
+        return _symbol_tables(self.rules)[0]
 
     def tidied(self, what: str, output: Any) -> object:
         if what != "board":
@@ -121,7 +137,7 @@ class ChainTarget(BoardTarget[C]):
 
 
 @functools.lru_cache(maxsize=16)
-def symbol_tables(rules: puyo.Rules) -> tuple[bytes, bytes]:
+def _symbol_tables(rules: puyo.Rules) -> tuple[bytes, bytes]:
     """From codes to symbols, and back."""
     symbol = symbols(rules)
     code = {ord(letter): code for code, letter in symbol.items()}

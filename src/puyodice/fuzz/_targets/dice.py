@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyodice import dice, reference
+from puyodice._base.errors import InputError
 from puyodice._cases.dice import shrink
 from puyodice._cases.dice.directed import directed
 from puyodice._cases.spaces import Batch
+from puyodice._core import lines
 from puyodice._core.dice.roller import has_vector_roller
 from puyodice.dice import internal
 from puyodice.fuzz._targets.target import (
@@ -20,8 +22,11 @@ from puyodice.fuzz._targets.target import (
     Answers,
     Batches,
     Labels,
+    Outputs,
     OwnEngines,
+    Reading,
     Target,
+    as_lines,
 )
 
 _LARGEST_PADDED_MAP = 1 << 16  # No vector roller takes a larger one.
@@ -83,6 +88,23 @@ class DiceTarget(Target[dice.Game]):
 
     def second_engines(self, backend: str) -> OwnEngines[dice.Game]:
         return self.own_engines([])
+
+    def lines(self, batch: Batch) -> memoryview:
+        if any(self.die):
+            raise InputError("a command reads the judge's input, which has only a blank die")
+        grids, starts, moves = batch
+        count = len(grids)
+        sizes, lengths = np.tile(grids.shape[1:], (count, 1)), np.count_nonzero(moves, axis=1)
+        played = np.where(moves, moves, np.int16(-1))
+        columns = [sizes, starts, lengths[:, None], grids.reshape(count, -1), played]
+        nothing = np.empty((count, 0), np.uint8)
+        return as_lines((nothing, nothing, np.hstack(columns, dtype=np.int32)))
+
+    def read_lines(self, text: bytes, at: int, batch: Batch, right: Outputs) -> Reading:
+        rolled = np.ascontiguousarray(right("rolled"))
+        tops = np.zeros_like(rolled, np.int64)
+        read, end = lines.read_tops(text, at, len(tops), tops[0].size, rolled, tops)
+        return Reading({"tops": tops[:read]}, ("tops",), read, end)
 
     def call(self, function: Callable[..., object], batch: Batch) -> object:
         faces = np.array(self.die, np.uint8)

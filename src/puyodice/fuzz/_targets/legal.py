@@ -11,8 +11,9 @@ from puyodice import puyo, reference
 from puyodice._base.arrays import flags
 from puyodice._cases.puyo import shrink, stable
 from puyodice._cases.spaces import Batch
+from puyodice._core import lines
 from puyodice.fuzz._targets.boards import BoardTarget
-from puyodice.fuzz._targets.target import Answers, Batches, Labels
+from puyodice.fuzz._targets.target import Answers, Batches, Labels, Outputs, Reading
 from puyodice.puyo.internal import board_of, cells_of, labelled, rows_of
 
 
@@ -42,6 +43,11 @@ class LegalTarget(BoardTarget[puyo.Board]):
 
     def read(self, witness: str) -> puyo.Board:
         return puyo.Board.parse(witness, rules=self.rules)
+
+    def read_lines(self, text: bytes, at: int, batch: Batch, right: Outputs) -> Reading:
+        masks = np.zeros_like(right("actions"), order="C")
+        read, end = lines.read_actions(text, at, len(masks), masks.shape[1], masks)
+        return Reading({"actions": masks[:read]}, self.outputs, read, end)
 
     def call(self, function: Callable[..., object], batch: Batch) -> object:
         return function(labelled(self.rules, batch[0].copy()))

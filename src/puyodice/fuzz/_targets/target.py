@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from puyodice._base.arrays import integers
 from puyodice._cases.spaces import Batch
+from puyodice._core import lines
 
 C = TypeVar("C")
 """One case."""
@@ -20,6 +21,9 @@ Answers = dict[str, NDArray[Any]]
 Batches = Iterator[tuple[NDArray[np.uint64], Batch]]
 """Cases, with their numbers."""
 
+Outputs = Callable[[str], NDArray[Any]]
+"""The right answers, by name."""
+
 WIDEST_VECTOR = 32
 
 
@@ -28,6 +32,15 @@ class Labels(NamedTuple):
 
     cases: str
     bucket: str
+
+
+class Reading(NamedTuple):
+    """Of as many of a command's lines as could be read."""
+
+    answers: Answers
+    on_every_line: tuple[str, ...]
+    lines: int
+    end: int
 
 
 class OwnEngines(NamedTuple, Generic[C]):
@@ -47,6 +60,8 @@ class Target(ABC, Generic[C]):
     batch_outputs: tuple[str, ...]
     """The same for a function of a batch."""
     batch_form = "an array of integers"
+    outputs_on_a_line = 1
+    """How many of them a command may give."""
     verified: tuple[str, ...] = ()
     aliases: Mapping[str, str] = {}
     """The key among the answers of each output that has another."""
@@ -110,6 +125,14 @@ class Target(ABC, Generic[C]):
     @abstractmethod
     def read(self, witness: str) -> C: ...
 
+    @abstractmethod
+    def lines(self, batch: Batch) -> memoryview:
+        """What a command gets."""
+
+    @abstractmethod
+    def read_lines(self, text: bytes, at: int, batch: Batch, right: Outputs) -> Reading:
+        """What a command gave for that batch, from byte `at` on."""
+
     def call(self, function: Callable[..., object], batch: Batch) -> object:
         """A user's function gets copies, which it may change."""
         return function(*(array.copy() for array in batch))
@@ -136,3 +159,15 @@ class Target(ABC, Generic[C]):
     def masked(self, what: str, unequal: NDArray[Any], answers: Answers) -> NDArray[Any]:
         """Without the entries that mean nothing, where a user's batch may hold anything."""
         return unequal
+
+
+def as_lines(arrays: Batch, symbols: bytes = bytes(256)) -> memoryview:
+    """Of cells, pairs and numbers, of which the last may be left out."""
+    count = len(arrays[0])
+    nothing = np.empty((count, 0), np.uint8)
+    cells, pairs, numbers = map(
+        np.ascontiguousarray, (*arrays, nothing, nothing), (np.uint8, np.uint8, np.int32)
+    )
+    return lines.write(
+        count, cells, cells[0].size, pairs, pairs[0].size, numbers, numbers[0].size, symbols
+    )
