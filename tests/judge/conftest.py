@@ -3,13 +3,6 @@ import pytest
 from puyodice._process import process
 from puyodice.judge import _runner
 from puyodice.judge import _warm as warm
-from puyodice.judge._hints import errors
-
-
-@pytest.fixture
-def patient(monkeypatch):
-    """A run with sanitizers may take as long as a busy machine needs."""
-    monkeypatch.setattr(errors, "_SANITIZED_SECONDS", 60)
 
 
 @pytest.fixture

@@ -244,7 +244,6 @@ def test_a_missing_return_is_found_by_the_compiler(check_file):
 
 
 @needs_gcc
-@pytest.mark.usefixtures("patient")
 def test_an_index_out_of_range_is_found_by_the_sanitizer(check_file):
     skip_without_sanitizers()
     report = check_file("dice", "a.c", compiled_source("dice.c").replace("[20][20]", "[20][10]"))

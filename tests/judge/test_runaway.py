@@ -130,7 +130,6 @@ RECURSIONS = {
         pytest.param("a.java", marks=needs("javac")),
     ],
 )
-@pytest.mark.usefixtures("patient")
 def test_a_full_stack_is_blamed_on_the_call_that_filled_it(tmp_path, name):
     if name == "a.c":
         skip_without_sanitizers()
@@ -140,8 +139,18 @@ def test_a_full_stack_is_blamed_on_the_call_that_filled_it(tmp_path, name):
 
 
 @linux_only
+@needs("gcc")
+def test_a_wait_for_the_cpu_does_not_change_the_hint(tmp_path):
+    """The sleep stands for a busy machine."""
+    skip_without_sanitizers()
+    source = "#include <unistd.h>\n" + RECURSIONS["a.c"].replace("{ return", "{ sleep(1); return")
+    (tmp_path / "a.c").write_text(source)
+    hint = judge.check("puyo", tmp_path / "a.c", input="......\n" * 12, time_limit=60).hints[0]
+    assert (hint.name, hint.source_line) == ("recursion", marked(source))
+
+
+@linux_only
 @needs("g++")
-@pytest.mark.usefixtures("patient")
 def test_an_uncaught_cpp_exception_has_its_line(tmp_path):
     skip_without_sanitizers()
     source = "#include <vector>\nint main() {\nreturn std::vector<int>().at(1); // HERE\n}"

@@ -163,10 +163,15 @@ class Runner:
         wait(self._pending)
         return self._start(partial(self._for_real, case, answer(case))).result()
 
+    def hint_limits(self, seconds: float) -> RunLimits:
+        """The `seconds` are of CPU time, so that a busy machine changes no hint."""
+        on_the_clock = max(seconds, self.limits.seconds)
+        return RunLimits(seconds, on_the_clock, max(self.limits.memory, HINT_MEMORY))
+
     def briefly(self, command: Command, case: Case, seconds: float) -> Run:
         """One run of any command, on which no verdict rests."""
         wait(self._pending)
-        limits = RunLimits(math.inf, seconds, max(self.limits.memory, HINT_MEMORY))
+        limits = self.hint_limits(seconds)
         return self._start(
             partial(process.run, command, f"{case}{self.input_end}", limits, self._cancelled)
         ).result()

@@ -18,6 +18,7 @@
 #endif
 
 enum { MOST_PLACES = 256, BLOCKS_FOR_A_LOOK_AT_THE_CLOCK = 1024, WATCHED_BLOCKS = 4000000 };
+enum { GROWN_STACK = 1 << 20 };
 
 static double start;
 static long blocks, watched;
@@ -52,6 +53,7 @@ UNWATCHED void __sanitizer_cov_trace_pc(void) {
     if (!watched && !(looks && now() > start)) return;
     uintptr_t frame = (uintptr_t)__builtin_frame_address(1);
     if (frame > outermost) outermost = frame, count = 0;
+    if (outermost - frame > GROWN_STACK) _exit(0); /* A recursion: the sanitizers place that. */
     if (frame == outermost && count < MOST_PLACES) {
         int i = 0;
         places[count] = (uintptr_t)__builtin_return_address(0);

@@ -1,15 +1,13 @@
 """Runs of a Python program under the tracer."""
 
 import marshal
-import math
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from puyodice._process.command import RunLimits
 from puyodice.judge._hints.tracing.traces import Change, Trace, Variable
 from puyodice.judge._problems.problem import Case
-from puyodice.judge._runner import HINT_MEMORY, Runner, until
+from puyodice.judge._runner import Runner, until
 from puyodice.judge._trial import failed
 
 SECONDS = 5.0
@@ -27,8 +25,7 @@ def record(runner: Runner, cases: Iterable[Case]) -> Iterator[Trace]:
     )
     assert program.copy
     file = program.copy.with_name("trace")
-    limits = RunLimits(math.inf, _SECONDS_FOR_A_RUN, HINT_MEMORY)
-    with runner.beside(program, limits=limits) as traced:
+    with runner.beside(program, limits=runner.hint_limits(_SECONDS_FOR_A_RUN)) as traced:
         for case in until(time.monotonic() + SECONDS, cases):
             file.unlink(missing_ok=True)
             trial = traced.alone(case)
