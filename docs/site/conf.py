@@ -47,6 +47,15 @@ add_module_names = False
 autodoc_typehints = "none"  # It would list overloads, which hide the options. See `signature`.
 maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
+# Every type in a signature must be defined here, or be another library's.
+nitpicky = True
+nitpick_ignore_regex = [
+    (
+        "py:.*",
+        r"[a-z].*|Any|Callable|Executor|Iter\w+|Literal|PathLike|Self|Sequence|SupportsIndex",
+    ),
+    ("py:.*", r"ArrayLike|NDArray|AutoresetMode|SearchStrategy"),
+]
 
 html_theme = "furo"
 html_title = f"{project} {release}"
@@ -59,10 +68,11 @@ def write_reference(app):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     pages = {name: reference_page(importlib.import_module(name)) for name in MODULES}
+    pages["types"] = (HERE / "types.txt").read_text(encoding="utf-8")
     pages["index"] = (
         "API reference\n=============\n\n"
         "These are all the public names. Anything else may change.\n\n"
-        ".. toctree::\n   :maxdepth: 1\n\n" + "".join(f"   {name}\n" for name in MODULES)
+        ".. toctree::\n   :maxdepth: 1\n\n" + "".join(f"   {name}\n" for name in pages)
     )
     for name, text in pages.items():
         (folder / f"{name}.rst").write_text(text, encoding="utf-8")

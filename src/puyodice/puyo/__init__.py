@@ -1,9 +1,4 @@
-"""Puyo Puyo chains: single boards, batches, moves and search.
-
-In signatures, `Boards` is a `Packed`, a list of `Board`, or an integer array of shape
-(N, height, width), and `Bytes` is an array of uint8. A `Pair` is two letters such as "RG", or two
-codes. `PairsLike` is one pair or one for each board, and a `Queue` is such as "RG BY".
-"""
+"""Puyo Puyo chains: single boards, batches, moves and search."""
 
 import lazy_loader
 

@@ -29,7 +29,7 @@ class Placement(NamedTuple):
 
     @property
     def action(self) -> int:
-        """The one number that batches and environments take: 4 x column + rotation."""
+        """The one number that batches and environments take, 4 x column + rotation."""
         column, rotation = checked_placement(self)
         return 4 * column + rotation
 
