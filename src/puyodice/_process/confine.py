@@ -43,7 +43,7 @@ def allow_writing_only_in(folder: str) -> None:
     on_files = WRITE_FILE | TRUNCATE * (version >= 3)
     rights = on_files | REMOVE_AND_MAKE | REFER * (version >= 2)
     rules = call("syscall", CREATE_RULESET, rights.to_bytes(8, sys.byteorder), 8, 0)
-    home, null = (os.open(path, os.O_PATH) for path in (folder, os.devnull))
+    home, null = (os.open(path, os.O_RDONLY) for path in (folder, os.devnull))
     places = {home: rights & ~MAKE_DEVICES} | dict.fromkeys((null, 0, 1, 2), on_files)
     for place, allowed in places.items():
         rule = allowed.to_bytes(8, sys.byteorder) + place.to_bytes(4, sys.byteorder)
