@@ -17,11 +17,11 @@ PD_INLINE void transpose_words(lanes *v) {
 }
 
 /* One of the four stages, in any order, that transpose 16 x 16 bits within each lane. Vectors from
- * `count` on are left alone. */
+ * `count` on are left alone; as the loop's bound, that would keep clang from unrolling it. */
 PD_INLINE void swap_bits_among(lanes *v, int count, int distance) {
     const lanes low = lanes_splat(0xFFFFu / ((1u << distance) + 1));
-    PD_UNROLL for (int i = 0; i < count; i++) {
-        if (i & distance) continue;
+    PD_UNROLL for (int i = 0; i < 16; i++) {
+        if (i >= count || i & distance) continue;
         lanes a = v[i], b = v[i + distance];
         v[i] = choose_second_if(lanes_shl(b, distance), a, low);
         v[i + distance] = choose_first_if(lanes_shr(a, distance), b, low);
