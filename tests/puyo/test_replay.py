@@ -71,7 +71,7 @@ def test_it_is_a_value():
     same = [
         pickle.loads(pickle.dumps(STAIRS)),
         copy.deepcopy(STAIRS),
-        eval(repr(STAIRS), vars(puyo) | {"Replay": Replay, "Garbage": Garbage}),
+        eval(repr(STAIRS), {name: getattr(puyo, name) for name in puyo.__all__}),
     ]
     assert {STAIRS, *same} == {STAIRS}
     assert Replay(STAIRS.board, STAIRS.queue, STAIRS.placements[:1]) != STAIRS

@@ -34,6 +34,7 @@ class RuledArray(np.ndarray[Any, Any]):
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         if array is self:
             return self
+        array = np.asarray(array)  # NumPy 1 has made it this class already.
         return _derived(array, context[1] if context else [self]) if array.ndim else array[()]
 
 
