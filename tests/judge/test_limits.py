@@ -62,6 +62,24 @@ def test_the_judges_limits_decide(tmp_path, monkeypatch, work, limit, message):
     assert checked(tmp_path, "a.py", source, time_limit=limit).message == message
 
 
+@pytest.mark.usefixtures("no_hints")
+@pytest.mark.parametrize(
+    ("source", "is_said"),
+    [
+        ("[][0]", False),
+        ("print(1)", False),
+        ("import os; os._exit(139)", True),  # As a shell reports a segmentation fault.
+        ("raise SystemExit('Maximum call stack size exceeded')", True),
+    ],
+)
+def test_a_small_stack_is_mentioned_only_if_it_may_be_the_cause(
+    tmp_path, monkeypatch, source, is_said
+):
+    monkeypatch.setattr(Program, "lacks_stack", True)
+    warnings = checked(tmp_path, "a.py", source).warnings
+    assert any("smaller stack" in warning for warning in warnings) == is_said
+
+
 def test_the_checkers_own_memory_is_not_the_programs(tmp_path, monkeypatch):
     monkeypatch.setattr(Program, "limits", Limits(60, 64))
     held = b"x" * (100 << 20)

@@ -101,8 +101,10 @@ def command(
             status = job.check_one(words)
         else:
             paths = _submissions.sources(words)
-            job.prepare(paths)
             several = len(words) > 1 or Path(words[0]).is_dir()
+            if several and job.gif:
+                raise InputError("--gif shows one solution's failure: --html shows a group's")
+            job.prepare(paths)
             status = job.check_group(paths) if several else job.check_one(paths[0])
     ctx.exit(status)
 
@@ -156,8 +158,6 @@ class _Job:
 
     def check_group(self, paths: Sequence[str]) -> int:
         """Neither a source that cannot be run nor Ctrl-C loses the reports of the others."""
-        if self.gif:
-            raise InputError("--gif shows one solution's failure: --html shows a group's")
         group: list[Checked] = []
         try:
             for checked in self._check_each(paths):

@@ -45,6 +45,7 @@ class Stages:
 
     def __init__(self, runner: Runner) -> None:
         self._runner, self._problem = runner, runner.problem
+        self._may_have_overflowed = False
         self.report = Report(
             problem=runner.problem.name, verdict=Verdict.AC, message="", seed=runner.seed
         )
@@ -69,7 +70,7 @@ class Stages:
                     input=str(trial.case),
                 )
             )
-        if self.report.verdict is Verdict.RE and runner.program.lacks_stack:
+        if self._may_have_overflowed and runner.program.lacks_stack:
             self.warn(Message("It had a smaller stack here than the judge gives."))
 
     def compile(self) -> bool:
@@ -214,6 +215,7 @@ class Stages:
         self._smallest = failure
         if self.report.case == GIVEN:
             return  # The report stays about the input that was asked for.
+        self._may_have_overflowed = failure.may_have_overflowed
         difference = first_difference(failure)
         self._update(
             verdict=failure.verdict,

@@ -42,6 +42,14 @@ class Trial(NamedTuple):
             return self.run.exceeded in ("time", "memory")
         return self.run.status != 0 and _OUT_OF_MEMORY.search(self.run.stderr) is not None
 
+    @property
+    def may_have_overflowed(self) -> bool:
+        """Whether it crashed, or its runtime speaks of the stack."""
+        run = self.run
+        if run.exceeded or not run.status:
+            return False
+        return not 0 < run.status < 128 or b"stack" in run.stderr.lower()
+
     def printed(self, numbers: list[int]) -> bool:
         return self.run.stdout.split() == (b"%d " * len(numbers) % tuple(numbers)).split()
 
