@@ -3,6 +3,7 @@
 import ctypes
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 from judge.living import linux_only, posix_only
@@ -82,7 +83,8 @@ def test_python_has_fresh_state_for_each_case(tmp_path, before, after):
         ("late = open(1, 'w', closefd=False); late.write('1')", "WA"),
         ("def late():\n try: yield\n finally: print(1)\nnext(kept := late())", "WA"),
         ("class Late:\n def __del__(self): print(1)\nkept = Late()", "WA"),
-        ("import weakref; kept = set(); later = weakref.ref(kept, print)", "WA"),
+        # Whether this prints depends on the build of Python.
+        ("import weakref; kept = set(); later = weakref.ref(kept, print)", ANY),
         ("import atexit; atexit.register(print, 1)", "WA"),
         ("import threading; threading.Timer(0.01, print, [1]).start()", "WA"),
     ],
@@ -91,7 +93,8 @@ def test_a_fork_ends_as_a_new_interpreter_does(tmp_path, fault, verdict):
     with runner_of("puyo", program_of(tmp_path, "a.py", f"print(0)\n{fault}")) as runner:
         (forked,) = runner.trials(first_cases("puyo", 1))
         new = runner.alone(forked.case)
-    assert (forked.verdict, new.verdict, forked.run.stderr) == (verdict, verdict, new.run.stderr)
+    assert (forked.verdict, forked.run.stderr) == (new.verdict, new.run.stderr)
+    assert new.verdict == verdict
 
 
 @posix_only
