@@ -88,5 +88,17 @@ for rules in (puyo.BOJ, puyo.TSU):
     write_triggers(rules, "mixed", 2)
 write_moves(puyo.TSU, 33_003)
 write_moves(puyo.Rules(width=4, height=7, colors="RGB", garbage=True), 1_001)
+# The general kernel: low, tall and colourful, and each rule for groups.
+for rules in (
+    puyo.Rules(width=7, height=5, colors="RGB", garbage=True),
+    puyo.Rules(width=8, height=16, pop=3, hidden=1, garbage=True),
+    puyo.Rules(width=5, height=21, colors="RGB", pop=5, hidden=2, garbage=True),
+    puyo.Rules(width=6, height=12, colors="RGB", pop=8, garbage=True),
+    puyo.Rules(width=4, height=9, colors="RGBPYCMKW", pop=2, garbage=True),
+):
+    write_boards(rules, 2_003)
+    write_children(rules, "mixed", 203)
+    write_triggers(rules, "stable", 3)
+    write_moves(rules, 1_001)
 for seed, colors in [(0, 3), (34_066, 4), (65_535, 5)]:
     write(PAIRS, seed, colors, puyo.game_pairs(seed, colors=colors))

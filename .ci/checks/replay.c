@@ -6,14 +6,14 @@
 
 #include "dice/roller.h"
 #include "puyo/generators/game_pairs.h"
-#include "puyo/engine.h"
+#include "puyo/general/shape.h"
 
 enum { BOARDS = 1, CHILDREN, MOVES, TRIGGERS, PAIRS, GAMES, POISON = 0xEE };
 
 static int backends[PD_BACKENDS], backend_count, backend;
 
 #define EACH_BACKEND for (int at = 0; at < backend_count && (backend = backends[at], 1); at++)
-#define EACH_KERNEL(k) EACH_BACKEND for (const pd_engine *k = pd_engine_for(backend, NULL); k; k = NULL)
+#define EACH_KERNEL(k) EACH_BACKEND for (const pd_engine *k = engine_for(&b.rules); k; k = NULL)
 #define CHECK(condition) check(condition, #condition, __LINE__)
 #define SAME(a, b, count) !memcmp(a, b, (count) * sizeof *(a))
 
@@ -21,6 +21,12 @@ static void check(int holds, const char *condition, int line) {
     if (holds) return;
     fprintf(stderr, "%s differs at line %d: %s\n", pd_backend_name(backend), line, condition);
     exit(1);
+}
+
+static const pd_engine *engine_for(const pd_rules *rules) {
+    if (pd_fits(rules)) return pd_engine_for(backend, NULL);
+    CHECK(!pd_extra_work(rules));
+    return pd_general_engine_for(rules, backend);
 }
 
 static void *space(size_t bytes) {
@@ -144,7 +150,7 @@ static void replay_boards(void) {
         k->resolve_in_place(boards, got = blank_outcomes(b.count, b.size));
         got.finals = unpacked(boards);
         compare(got, right, b.count, b.size);
-        for (size_t i = 0; i < b.count; i++) {
+        for (size_t i = 0; pd_fits(&b.rules) && i < b.count; i++) {
             puyodice_field field = field_of(b, b.cells + i * b.size);
             const puyodice_field final = field_of(b, right.finals + i * b.size);
             int64_t score = -1;
@@ -173,6 +179,7 @@ static void replay_children(void) {
             CHECK(SAME(got.parents, parents, count) && SAME(got.actions, actions, count));
             CHECK(SAME(got.outcomes.dead, dead, count));
         }
+        if (!pd_fits(&b.rules)) continue;
         size_t at = 0;
         for (size_t i = 0; i < b.count; i++) {
             const puyodice_field field = field_of(b, b.cells + i * b.size);
@@ -192,13 +199,13 @@ static void replay_children(void) {
 /* The same puyos land in a block of boards, and in each of them alone. */
 static void replay_drops(const pd_engine *k, batch b, const uint16_t *counts, const uint8_t *right) {
     const int column = b.rules.width - 1;
-    uint16_t by_column[PD_WIDTH * PD_BLOCK] = {0};
+    uint16_t by_column[PD_MAX_WIDTH * PD_BLOCK] = {0};
     b.count = PD_BLOCK;
     const pd_batch block = packed(k, &b, b.cells, 0, 0);
     memcpy(by_column + column * PD_BLOCK, counts, PD_BLOCK * sizeof *counts);
     k->drop_garbage(block, by_column);
     CHECK(SAME(unpacked(block), right, b.count * b.size));
-    for (size_t i = 0; i < b.count; i++) {
+    for (size_t i = 0; pd_fits(&b.rules) && i < b.count; i++) {
         puyodice_field field = field_of(b, b.cells + i * b.size);
         const puyodice_field final = field_of(b, right + i * b.size);
         for (int n = 0; n < counts[i]; n++) k->field_drop(&b.rules, &field, column, PD_GARBAGE);
