@@ -99,7 +99,8 @@ PD_INLINE size_t pd_trial_count(const pd_rules *rules, int most) {
 PD_INLINE int64_t pd_trigger_rank(puyodice_trigger trigger) {
     const int cost = trigger.added << 10 | trigger.column << 5 | trigger.color;
     if (!trigger.chains) return 0;
-    return (int64_t)trigger.chains << 48 | trigger.score << 20 | (0xFFFFF - cost);
+    /* A field of noise may have any score. */
+    return (int64_t)trigger.chains << 48 | (trigger.score & 0xFFFFFFF) << 20 | (0xFFFFF - cost);
 }
 
 PD_INLINE puyodice_trigger pd_trigger_of_rank(int64_t rank) {
