@@ -126,7 +126,7 @@ def main() -> int:
     parser.add_argument("--write", action="store_true", help="replace the package's choice")
     write, status = parser.parse_args().write, 0
     for name, pool, count in (("puyo", boards, 700), ("dice", games, 100)):
-        path = Path(puyodice.__file__).parent / "_problems" / name / "chosen.py"
+        path = Path(puyodice.__file__).parent / "judge" / "_problems" / name / "chosen.py"
         text = module_text(strongest(*finalists(pool()), count))
         if write:
             path.write_text(text)
