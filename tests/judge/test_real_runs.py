@@ -3,6 +3,8 @@
 import ctypes
 import subprocess
 import sys
+from contextlib import closing
+from threading import Event
 from unittest.mock import ANY
 
 import pytest
@@ -11,6 +13,8 @@ from judge.running import first_cases, needs, program_of, runner_of
 from judge.wrong_programs import RIGHT, compiled_source
 
 from puyodice import judge
+from puyodice._process.command import Command, RunLimits
+from puyodice._process.process import Runs
 from puyodice.judge._search import Search
 
 EMPTY = "......\n" * 12
@@ -101,6 +105,18 @@ def test_a_fork_ends_as_a_new_interpreter_does(tmp_path, fault, verdict):
 def test_forks_come_from_many_interpreters(tmp_path):
     with runner_of("puyo", program_of(tmp_path, "a.py", "print(hash('a'))")) as runner:
         assert len({trial.run.stdout for trial in runner.trials(first_cases("puyo", 201))}) == 3
+
+
+@posix_only
+def test_no_input_is_lost_while_the_interpreter_is_replaced(tmp_path):
+    """The import takes whatever input is there, so the outcome is not left to a race."""
+    (tmp_path / "a.py").write_text("print(input())")
+    (tmp_path / "greedy.py").write_text("import os, time; time.sleep(0.1); os.read(0, 99)")
+    words, limits = [sys.executable, "a.py"], RunLimits(60, 60, 1 << 40)
+    command = Command(words, tmp_path, {"PYTHONPATH": str(tmp_path)}, forks=["a.py", "greedy"])
+    with closing(Runs(command, Event())) as runs:
+        for way in ["fork"] * 100 + ["new"]:
+            assert runs.run([b"7\n"], limits, way)[0].stdout == b"7\n"
 
 
 def test_a_source_gets_no_variable_or_home_of_the_user(tmp_path, monkeypatch):

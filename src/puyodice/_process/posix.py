@@ -78,7 +78,9 @@ class Launcher:
         """None if the launcher has ended."""
         words, environment = list(self._command.words), dict(self._command.environment)
         inputs: list[bytes | None] = list(texts)
-        if way == "new" and len(texts) == 1:  # It may be large, so it skips the pipe.
+        # A lone input may be large, so it skips the pipe. But a launcher that forks may still be
+        # starting anew after its last reply, and then the streams are its own.
+        if way == "new" and len(texts) == 1 and not self._command.forks:
             self._streams.load(texts[0])
             inputs = [None]
         request = marshal.dumps((way, words, environment, tuple(limits), inputs))
