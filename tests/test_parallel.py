@@ -1,10 +1,13 @@
 import _thread
 import signal
+import sys
 import threading
+import time
 
 import pytest
+from judge.living import wait_until
 
-from puyodice import InputError
+from puyodice import InputError, fuzz, judge
 from puyodice._base.parallel import for_each_slice
 
 
@@ -56,6 +59,38 @@ def test_ctrl_c_ends_an_endless_batch_and_its_threads():
         if thread.name == "puyodice":
             thread.join(30)  # It was still starting when the interrupt came.
     assert "puyodice" not in [thread.name for thread in threading.enumerate()]
+
+
+SLOW = """\
+import pathlib, sys, time
+pathlib.Path(sys.argv[1], "began").touch()
+time.sleep(20)
+pathlib.Path(sys.argv[1], "ended").touch()
+"""
+
+
+@pytest.mark.usefixtures("_ctrl_c_is_heard")
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda words: fuzz.run("puyo", engine=words, time_limit=60),
+        lambda words: judge.check("puyo", words, time_limit=60),
+        lambda words: judge.check("puyo", words, time_limit=60, input="......\n" * 12),
+    ],
+    ids=["fuzz", "check", "input"],
+)
+def test_ctrl_c_is_heard_though_it_wakes_no_wait(tmp_path, call):
+    """Nor does a real signal that comes just before the wait, or to another thread."""
+
+    def interrupt():
+        wait_until((tmp_path / "began").exists)
+        time.sleep(0.3)
+        _thread.interrupt_main()
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        call([sys.executable, "-c", SLOW, str(tmp_path)])
+    assert not (tmp_path / "ended").exists()
 
 
 @pytest.mark.parametrize("threads", [0, -1, 1.5, "2"])

@@ -1,10 +1,13 @@
 """Running work on several threads, with results that do not depend on their number."""
 
+import math
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from puyodice._base.errors import whole_number
@@ -16,6 +19,7 @@ T = TypeVar("T")
 
 _MOST_THREADS = 1024
 _ROOM_FOR_A_THREAD = 96 << 20
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 def thread_count(threads: int | None) -> int:
@@ -91,10 +95,28 @@ def start_thread(start: Callable[[], T]) -> T:
         raise OSError("can't start new thread: ask for fewer threads or jobs") from None
 
 
+def wait_for(future: "Future[T]", seconds: float = math.inf) -> bool:
+    """Whether it has ended in time.
+
+    It wakes often to hear Ctrl-C. A signal ends no wait on Windows, nor elsewhere if it comes just
+    before the wait or goes to another thread.
+    """
+    deadline = time.monotonic() + seconds
+    while not future.done() and time.monotonic() < deadline:
+        with suppress(TimeoutError):
+            future.exception(_SECONDS_BETWEEN_LOOKS)
+    return future.done()
+
+
+def result_of(future: "Future[T]") -> T:
+    wait_for(future)
+    return future.result()
+
+
 def in_order(
     futures: "Iterable[Future[T]]",
     ahead: int,
-    result: "Callable[[Future[T]], T]" = lambda future: future.result(),
+    result: "Callable[[Future[T]], T]" = result_of,
 ) -> Generator[T]:
     """The results of lazily made futures, with `ahead` running. Closing it cancels the rest."""
     running: deque[Future[T]] = deque()

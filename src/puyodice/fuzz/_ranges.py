@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from puyodice._base.errors import InputError, brief
-from puyodice._base.parallel import in_order, start_thread, thread_count
+from puyodice._base.parallel import in_order, result_of, start_thread, thread_count
 from puyodice._base.source_file import FileFunction
 from puyodice.fuzz._checkpoint import Checkpoint, CheckpointFile
 from puyodice.fuzz._code_files import loaded_files
@@ -90,7 +90,7 @@ def run_ranges(
         if guarded or isinstance(workers, int):
             return Visited(tally, shrunk(guarded or job, failure))
         # The user's engine may be able to run nowhere else.
-        return Visited(tally, workers.submit(shrunk, job, failure).result())
+        return Visited(tally, result_of(workers.submit(shrunk, job, failure)))
 
 
 class _Run(Generic[C]):

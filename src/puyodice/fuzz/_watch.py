@@ -9,11 +9,11 @@ from concurrent.futures import (
     Future,
     InvalidStateError,
     ProcessPoolExecutor,
-    wait,
 )
 from itertools import islice
 from typing import Generic
 
+from puyodice._base.parallel import result_of, wait_for
 from puyodice.fuzz._compare import TIME_OUT, Halt
 from puyodice.fuzz._job import Result
 from puyodice.fuzz._targets.target import C
@@ -34,7 +34,7 @@ class Watch(Generic[C]):
         return future
 
     def result(self, future: Future[Result[C]]) -> Result[C]:
-        return future.result()
+        return result_of(future)
 
 
 class ProcessWatch(Watch[C]):
@@ -63,7 +63,7 @@ class ProcessWatch(Watch[C]):
     def result(self, future: Future[Result[C]]) -> Result[C]:
         """Of the first range that is running."""
         part = next(iter(self._running))
-        if not wait([future], self._patience).done and (late := self._if_stuck(part, future)):
+        if not wait_for(future, self._patience) and (late := self._if_stuck(part, future)):
             return late
         if _is_lost(future) and (part in self._redone or self._finds_the_crash()):
             return self._redone[part]
@@ -77,7 +77,7 @@ class ProcessWatch(Watch[C]):
             result = self._again(halt, part)
             if failure := result.visited.failure:
                 # Nothing else could free a worker that hangs.
-                if failure.difference.what == TIME_OUT or not wait([future], self._patience).done:
+                if failure.difference.what == TIME_OUT or not wait_for(future, self._patience):
                     kill_workers(self._pool)
                 return result
         return None
@@ -93,7 +93,7 @@ class ProcessWatch(Watch[C]):
 
 
 def _is_lost(future: Future[Result[C]]) -> bool:
-    return isinstance(future.exception(), BrokenExecutor)
+    return wait_for(future) and isinstance(future.exception(), BrokenExecutor)
 
 
 def _fail(future: Future[Result[C]], error: BaseException) -> None:

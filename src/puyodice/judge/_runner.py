@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -11,7 +11,7 @@ from threading import Event
 from typing import Any, NamedTuple, Self, TypeVar
 
 from puyodice._base.errors import InputError
-from puyodice._base.parallel import in_order, start_thread
+from puyodice._base.parallel import in_order, result_of, start_thread, wait_for
 from puyodice._base.text import printable
 from puyodice._process import process
 from puyodice._process.command import Command, Limit, Run, RunLimits, Way
@@ -104,7 +104,7 @@ class Runner:
         self, program: Program, problem: Problem | None = None, limits: RunLimits | None = None
     ) -> "Runner":
         """A new runner with the same settings, for another program or another problem."""
-        wait(self._pending)
+        self._wait_until_idle()
         problem, limits = problem or self.problem, limits or self.limits
         other = Runner(problem, program, jobs=self._jobs, limits=limits, seed=self.seed)
         other.trim, other.input_end = self.trim, self.input_end
@@ -160,8 +160,8 @@ class Runner:
 
     def alone(self, case: Case) -> Trial:
         """A new process, with nothing beside it and the whole time."""
-        wait(self._pending)
-        return self._start(partial(self._for_real, case, answer(case))).result()
+        self._wait_until_idle()
+        return result_of(self._start(partial(self._for_real, case, answer(case))))
 
     def hint_limits(self, seconds: float) -> RunLimits:
         """The `seconds` are of CPU time, so that a busy machine changes no hint."""
@@ -170,14 +170,12 @@ class Runner:
 
     def briefly(self, command: Command, case: Case, seconds: float) -> Run:
         """One run of any command, on which no verdict rests."""
-        wait(self._pending)
-        limits = self.hint_limits(seconds)
-        return self._start(
-            partial(process.run, command, f"{case}{self.input_end}", limits, self._cancelled)
-        ).result()
+        self._wait_until_idle()
+        text, limits = f"{case}{self.input_end}", self.hint_limits(seconds)
+        return result_of(self._start(partial(process.run, command, text, limits, self._cancelled)))
 
     def run_tool(self, command: Command) -> Run:
-        return self._start(partial(self._run_compiler, command)).result()
+        return result_of(self._start(partial(self._run_compiler, command)))
 
     def experiment(self, cases: Iterable[Case], *, failures: int | None = None) -> list[Trial]:
         """It ends early at that many `failures`, or when it has taken too long."""
@@ -204,7 +202,7 @@ class Runner:
 
     def so_far(self) -> list[Trial]:
         """Those of experiments come first, since their order does not vary with the jobs."""
-        wait(self._pending)
+        self._wait_until_idle()
         cases = dict.fromkeys([*self._experiment_order, *self._cache])
         return [self._trimmed(self._cache[case]) for case in cases]
 
@@ -224,6 +222,10 @@ class Runner:
         future = self._pool.submit(work)
         self._pending = [other for other in self._pending if not other.done()] + [future]
         return future
+
+    def _wait_until_idle(self) -> None:
+        for future in self._pending:
+            wait_for(future)
 
     def _cached(self, case: Case, *, confirmed: bool) -> Trial | None:
         known = self._cache.get(case)
