@@ -2,11 +2,11 @@
 
 import threading
 from collections import Counter
-from concurrent.futures import Future
 
 import pytest
 
 from puyodice import InputError, fuzz, puyo, reference
+from puyodice._base import parallel
 from puyodice.fuzz._census import CoreCensus
 
 SAMPLE = {"width": 6, "height": 12, "colors": 5, "sample": 100_000}
@@ -27,7 +27,7 @@ def test_ctrl_c_does_not_wait_for_other_threads_to_finish_their_cases(monkeypatc
         raise KeyboardInterrupt
 
     monkeypatch.setattr(reference, "puyo_simulate", simulate)
-    monkeypatch.setattr(Future, "result", interrupted)
+    monkeypatch.setattr(parallel, "wait_for", interrupted)
     with pytest.raises(KeyboardInterrupt):
         fuzz.run("puyo", cases=10**8, backends=["flood"], reference_every=1, threads=2)
     assert len(calls) == 2
