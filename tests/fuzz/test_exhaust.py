@@ -111,12 +111,13 @@ def interrupt(done):
         raise KeyboardInterrupt
 
 
-def test_ctrl_c_loses_nothing(tmp_path):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_loses_nothing(tmp_path, threads):
     path, first = tmp_path / "run.json", []
     with pytest.raises(KeyboardInterrupt):
-        fuzz.exhaust(**SIZE, checkpoint=path, progress=interrupt)
+        fuzz.exhaust(**SIZE, checkpoint=path, progress=interrupt, threads=threads)
     resumed = fuzz.exhaust(**SIZE, checkpoint=path, progress=first.append)
-    assert first[0] > 10**8
+    assert first[0] > 10**8 if first else threads > 1  # Threads may have finished the rest by then.
     assert (resumed.histogram, resumed.witnesses) == (HISTOGRAM, fuzz.exhaust(**SIZE).witnesses)
     assert fuzz.exhaust(**SIZE, checkpoint=path, progress=pytest.fail).histogram == HISTOGRAM
 

@@ -77,14 +77,14 @@ def test_a_sample_resumes_and_no_other_run_takes_its_checkpoint(tmp_path):
 
     path, options, done = tmp_path / "run.json", sizes(4, 4, 3) | {"sample": 100_000}, []
     with pytest.raises(KeyboardInterrupt):
-        fuzz.exhaust(**options, checkpoint=path, progress=interrupt)
+        fuzz.exhaust(**options, checkpoint=path, progress=interrupt, threads=1)
     assert json.loads(path.read_text())["done"] > 0
     for other in [{"sample": None}, {"sample": 100_001}, {"seed": 1}]:
         with pytest.raises(InputError, match="another run"):
             fuzz.exhaust(**options | other, checkpoint=path)
     resumed = fuzz.exhaust(**options, checkpoint=path, progress=done.append)
     straight = fuzz.exhaust(**options)
-    assert all(count > 30_000 for count in done)  # Threads may have finished the rest by then.
+    assert done[0] > 30_000
     assert (resumed.histogram, resumed.witnesses) == (straight.histogram, straight.witnesses)
 
 
