@@ -2,13 +2,13 @@
 
 import contextlib
 import io
-import tracemalloc
 from collections import namedtuple
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from known import lines
+from memory import traced
 
 from puyodice import InputError, puyo, reference
 from puyodice._base import text as text_module
@@ -342,11 +342,7 @@ class Endless(io.RawIOBase):
 def test_input_that_is_bad_from_its_start_is_refused_there(problem, word):
     source, reader = Endless(word), reader_of(problem)
     read(problem, dict(INPUTS)[problem])
-    tracemalloc.start()
-    try:
-        with pytest.raises(InputError):
-            reader(io.BufferedReader(source))
-        assert tracemalloc.get_traced_memory()[1] < 8 << 20
-    finally:
-        tracemalloc.stop()
+    with traced() as used, pytest.raises(InputError):
+        reader(io.BufferedReader(source))
+    assert used.peak < 8 << 20
     assert source.given < 3 << 20

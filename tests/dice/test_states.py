@@ -1,12 +1,12 @@
 """Walls, dice that do not stamp, shared maps, children, hashes and orientations."""
 
 import pickle
-import tracemalloc
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from memory import traced
 
 from puyodice import InputError, dice, reference
 from puyodice.reference._dice_states import dice_expand, dice_hash, dice_orientations, dice_spin
@@ -104,16 +104,13 @@ def test_large_batches_on_any_thread_count_type_and_layout():
 
 def test_a_search_of_a_maze_never_copies_its_map_for_each_state():
     grid = np.zeros((500, 500), np.uint8)
-    tracemalloc.start()
-    try:
+    with traced() as used:
         children = dice.expand(grid, [(9, 9)] * 1000, faces=DIE, stamp=False)
         kept = children[children.moves != dice.EAST][[0, 1, 2] * 500]
         again = dice.expand(kept.grids, kept.positions, faces=kept.faces, stamp=False)
         dice.hashes(again.grids, again.positions, faces=again.faces)
         played = dice.run(again.grids, again.positions, again.moves[:, None], stamp=False)
-        assert tracemalloc.get_traced_memory()[1] < 20 * grid.size
-    finally:
-        tracemalloc.stop()
+    assert used.peak < 20 * grid.size
     grid[0, 0] = 1
     assert (played.grids.shape, played[5].grids.shape) == ((6000, 500, 500), (500, 500))
     assert (played.grids[5, 0, 0], played.grids.flags.writeable) == (0, False)

@@ -6,7 +6,6 @@ import multiprocessing
 import shutil
 import threading
 import time
-import tracemalloc
 from concurrent.futures import (
     BrokenExecutor,
     Executor,
@@ -20,6 +19,7 @@ from pathlib import Path
 import functions
 import numpy as np
 import pytest
+from memory import traced
 
 from puyodice import InputError, dice, fuzz, puyo
 from puyodice._core.puyo import spaces
@@ -209,12 +209,11 @@ def test_a_stored_checkpoint_of_each_kind_resumes(tmp_path, name):
 
 def test_memory_does_not_grow_with_the_cases():
     def peak(cases):
-        tracemalloc.start()
-        fuzz.exhaust(**functions.SIZE, sample=cases, engine=functions.right, batch=True).check()
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
+        with traced() as used:
+            fuzz.exhaust(**functions.SIZE, sample=cases, engine=functions.right, batch=True).check()
+        return used.peak
 
+    peak(1)  # The first run of a process asks for a large block, which it never touches.
     np.testing.assert_allclose(peak(1 << 20), peak(1 << 23), rtol=0.1)
 
 

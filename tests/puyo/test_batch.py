@@ -1,12 +1,12 @@
 import pickle
 import signal
 import time
-import tracemalloc
 from collections import UserList, deque
 
 import numpy as np
 import pytest
 from known import board
+from memory import traced
 
 from puyodice import InputError, puyo
 
@@ -246,11 +246,9 @@ def test_ctrl_c_is_heard_on_the_largest_boards(work):
 def test_memory_is_the_outputs_and_a_fixed_scratch(work):
     def scratch(count):
         boards, ones = np.zeros((count, 13, 6), np.uint8), np.ones((count, 2), np.int64)
-        tracemalloc.start()
-        kept = work(boards, ones, rules=puyo.TSU, threads=1)
-        outputs, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        assert len(kept) == count
-        return peak - outputs
+        with traced() as used:
+            outputs = work(boards, ones, rules=puyo.TSU, threads=1)
+        assert len(outputs) == count
+        return used.peak - used.kept
 
     assert scratch(200_000) < scratch(70_000) + 50_000
